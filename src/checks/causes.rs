@@ -24,7 +24,8 @@ pub(super) fn fold(
     if losses.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let Some(blockages) = Blockages::find(plan, plays, cancel)? else {
+    let trial = |blockage: &Blockage, beyond| cut_off::is_passed_once_mended(plan, blockage, beyond, cancel);
+let Some(blockages) = Blockages::find(plan, plays, &trial, cancel)? else {
         faults.extend(runner.fault(&cut_off::CHECK, None, 0, Severity::Info, Unexplained));
         return Ok(());
     };

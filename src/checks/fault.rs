@@ -52,6 +52,8 @@ pub struct Replay {
     pub stop: Option<Stop>,
     /// The play, if the body is a party that works the gates as it goes.
     pub play: Option<Arc<Playthrough>>,
+    /// How many moves have been made when it is first shown. The user can step back from there.
+    pub skipped: usize,
 }
 
 impl Replay {
@@ -60,7 +62,7 @@ impl Replay {
             body: Body::party(plan.rules()),
             path: play.path.clone(),
             stop: None,
-            play: Some(Arc::new(play)),
+            play: Some(Arc::new(play)), skipped: 0,
         }
     }
 }

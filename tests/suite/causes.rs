@@ -5,6 +5,8 @@ use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::sheet::{Ground, Id, Kind, Length, Place, Rules, Severity, Thing};
 
+use crawlspace::unstable::travel::{Cancel, play};
+
 use crate::support::{Folder, Lines as _, editor, faults, frame, map, press, run, sketched};
 
 /// The faults that are not folded, each with how many are folded under it.
@@ -106,6 +108,41 @@ fn one_spoiled_square_of_a_generated_dungeon_gets_one_message_beside_it() {
         fixable * 10 >= unfinishable * 8 && mended * 20 >= fixable * 19,
         "{mended}, {fixable}, {unfinishable}"
     );
+}
+
+#[test]
+fn a_gate_is_not_blamed_when_a_spoiled_square_parts_it_from_its_trigger() {
+    let (mut unfinishable, mut misses) = (0, Vec::new());
+    for seed in 1..=40 {
+        let options = Options { puzzles: true, floors: 1 + seed as usize % 2, ..Options::new(seed) };
+        let dungeon = Dungeon::new(&options, &Rules::built_in()).unwrap();
+        let plan = dungeon.checked.plan();
+        let path = play::solve(plan, &Cancel::default()).unwrap().play(plan).unwrap().path;
+        let is_bare_corridor = |at: &&Place| {
+            let floor = plan.floor(at.floor);
+            let sides = at.square.sides().iter().filter(|side| floor.is_open(**side)).count();
+            sides == 2 && plan.sheet().things.values().all(|thing| thing.place() != **at)
+        };
+        let corridors: Vec<_> = path.iter().filter(is_bare_corridor).copied().collect();
+        let mut rng = SeededRng::new(seed);
+        for how in [0, 2, 0, 2, 0, 2] {
+            let mut checked =
+                CheckedDocument::read(dungeon.text.clone().into_bytes(), Rules::built_in()).unwrap();
+            let place = *rng.pick(&corridors).unwrap();
+            let floor = checked.sheet().floors[plan.sheet().floor_number(place.floor) - 1].handle;
+            spoil(&mut checked, place.square.on(floor), how);
+            if !checked.diagnostics().iter().any(|fault| fault.check.code == "no-way-out") {
+                continue;
+            }
+            unfinishable += 1;
+            let shown = checked.faults().filter(|it| !it.fault.is_folded());
+            let messages: Vec<_> = shown.map(|found| found.message().text).collect();
+            if messages.iter().any(|text| text.contains("no play gets past") || text.contains("never opens")) {
+                misses.push(format!("seed {seed}, damage {how} at {} {}: {messages:#?}", place.square, plan.sheet().floor_number(place.floor)));
+            }
+        }
+    }
+    assert!(unfinishable >= 100 && misses.is_empty(), "{} of {unfinishable}", misses.join("\n"));
 }
 
 const LEDGE: &str =

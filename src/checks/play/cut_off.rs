@@ -1,6 +1,9 @@
 use crate::checks::check::{CheckContext, Finder, Violation};
 use crate::checks::{Check, Fix, Message};
+use crate::edit::Draft;
 use crate::plan::Plan;
+use crate::travel::{Cancel, Cancelled};
+use std::sync::Arc;
 use crate::sheet::{Place, Severity, words};
 use crate::travel::play::{self, Blockage, Obstacle};
 use crate::travel::{Body, Reason};
@@ -56,6 +59,21 @@ pub(crate) struct Beyond {
 /// The search for causes gave up.
 pub(crate) struct Unexplained;
 
+/// Whether some play comes to a square, in the sheet as a blockage's fix would leave it.
+pub(crate) fn is_passed_once_mended(
+    plan: &Plan,
+    blockage: &Blockage,
+    beyond: Place,
+    cancel: &Cancel,
+) -> Result<bool, Cancelled> {
+    let Some(fix) = super::mending::fix(plan, blockage) else { return Ok(false) };
+    let mut sheet = plan.sheet().clone();
+    if Draft::build(&mut sheet, |draft| draft.act_all(&fix.actions)).is_err() {
+        return Ok(false);
+    }
+    play::comes_to(&Plan::new(sheet, Arc::clone(plan.rules())), beyond, cancel)
+}
+
 impl CutOff {
     /// Whether there is nothing to point at but a wall.
     pub(crate) fn is_only_rock(blockage: &Blockage) -> bool {
@@ -82,7 +100,11 @@ impl CutOff {
 
     /// What must be said of a refused move, besides what is in the way.
     fn more_on_refusal(&self, plan: &Plan, reason: Reason) -> Option<String> {
-        match reason {
+        if let Some(gate) = self.blockage.parted_gate {
+            let gate = plan.seen_from(plan.thing(gate), self.blockage.to.floor);
+            return Some(format!("it parts {gate} from what works it"));
+        }
+match reason {
             Reason::Step(_) if self.blockage.is_way_back => {
                 Some("the party can drop down for a trigger, and cannot climb back".to_owned())
             }

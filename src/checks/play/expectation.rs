@@ -91,7 +91,7 @@ fn find(
                 };
                 failed.insert(
                     *key,
-                    (to.place(), Replay { body: body.clone(), path, stop, play: None }),
+                    (to.place(), Replay { body: body.clone(), path, stop, play: None, skipped: 0 }),
                 );
             }
         }

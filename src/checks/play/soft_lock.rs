@@ -13,7 +13,8 @@ afterwards.
 
 The goal is any exit. In a sheet with no exit, the goal is the start, and this fault is only a
 warning. The fault stands on the square from which the move is made, and the editor can replay the
-play.
+play. The replay starts at the last deed that has a part in the loss, and you can step back from
+there to the start.
 
 Every soft-lock that is reported is real. If the sheet has any soft-lock, the checks report at
 least one, or else they report `not-proven`. Moves that leave the party in the same place, lacking
@@ -40,6 +41,9 @@ eight of these faults at a time, and their messages say so if there are more.",
     finders: &[Finder::Play(find)],
     has_fix: false,
 };
+
+/// How many of its last moves a replay shows, if no deed before the fatal move has a part in it.
+const RUN_UP: usize = 12;
 
 struct SoftLock {
     trap: Trap,
@@ -172,7 +176,12 @@ impl Violation for SoftLock {
     }
 
     fn replay(&self, plan: &Plan) -> Option<Replay> {
-        Some(Replay::of(plan, self.trap.witness.play(plan)?))
+        let play = self.trap.witness.play(plan)?;
+        let skipped = match self.trap.last_deed_that_matters {
+            Some(leg) => play.moves_before_the_end_of(leg),
+            None => play.moves.len().saturating_sub(RUN_UP),
+        };
+        Some(Replay { skipped, ..Replay::of(plan, play) })
     }
 
     fn moves(&self, plan: &Plan) -> Option<String> {

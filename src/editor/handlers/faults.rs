@@ -213,8 +213,14 @@ pub(crate) fn replay(editor: &mut Editor) -> Outcome {
     let replay = of_fault.or_else(|| super::monster::route_replay(editor));
     let replay =
         replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
-    editor.open.jump(replay.path[0]);
-    (editor.input.mode, editor.input.is_playing) = (Mode::Replay(replay, 0), false);
+    let skipped = replay.skipped;
+    editor.open.jump(replay.path[skipped]);
+    editor.input.mode = Mode::Replay(replay, skipped);
+    editor.input.is_playing = false;
+    if skipped > 0 {
+        let back = editor.key_for(&Command::StepBack);
+        editor.say(format!("skipped {}; {back} steps back", words::count(skipped, "earlier move")));
+    }
     Ok(())
 }
 

@@ -119,6 +119,6 @@ pub(crate) fn route_replay(editor: &Editor) -> Option<Replay> {
         body: monster.body.clone(),
         path: walk.path,
         stop: walk.stop,
-        play: None,
+        play: None, skipped: 0,
     })
 }

@@ -68,9 +68,7 @@ fn winning_play_before(
     fatal: TransitionId,
 ) -> Result<Option<Vec<TransitionId>>, Cancelled> {
     let model = sheet.model;
-    let mut heading_there = model.clone();
-    heading_there.goals.clear();
-    heading_there.goals.insert(model.transitions[fatal].from.index());
+    let heading_there = model.heading_for(model.transitions[fatal].from);
     let Some((deeds, region)) = find_win(sheet, &heading_there, &model.start)?.flatten() else {
         return Ok(None);
     };

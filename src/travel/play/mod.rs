@@ -38,6 +38,7 @@ pub(crate) use openers::openers;
 pub(crate) use order::UnlockOrder;
 pub use rules::PartyMove;
 pub(crate) use rules::{Machine, Party};
+pub(crate) use solve::comes_to;
 pub(crate) use story::narrate;
 pub(crate) use tangle::Tangle;
 pub(crate) use witness::{Playthrough, Witness};
@@ -224,7 +225,7 @@ impl Plays {
     }
 
     /// False only where it is proven that no play ends a move on the square.
-    pub(crate) fn may_stand(&self, place: Place) -> bool {
+    pub fn may_stand(&self, place: Place) -> bool {
         self.regions.of(place).is_some_and(|region| self.reached[region.index()])
     }
 

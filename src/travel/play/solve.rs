@@ -35,6 +35,25 @@ pub(super) fn solve(
     Ok(solution.unwrap_or(Solution::NotProven))
 }
 
+/// Whether a play is found that ends a move on a square. It is exact unless the budget runs out.
+pub(crate) fn comes_to(plan: &Plan, place: Place, cancel: &Cancel) -> Result<bool, Cancelled> {
+    let Ok(start) = super::start(plan) else { return Ok(false) };
+    let (_, answer) = verdict::with_prepared(plan, start, cancel, |sheet| {
+        let Some(region) = sheet.regions.of(place) else { return Ok(false) };
+        let sheet = &Prepared { model: &sheet.model.heading_for(region), ..*sheet };
+        let mut survey = Survey::of_goal(sheet);
+        if survey.reaches_a_goal().is_some() {
+            return Ok(false);
+        }
+        if let Some(layers) = monotone::Layers::for_method(sheet, Method::Best) {
+            return Ok(layers.find_win()?.flatten().is_some());
+        }
+        symbolic::answer(sheet, &mut survey)?;
+        Ok(survey.reaches_a_goal() == Some(true))
+    })?;
+    Ok(answer == Some(true))
+}
+
 /// `Some(None)` if no play wins, and `None` if that is not known.
 fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Cancelled> {
     let model = sheet.model;

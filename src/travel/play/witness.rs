@@ -27,16 +27,19 @@ pub struct Playthrough {
     pub path: Vec<Place>,
     /// What happens, in words, each after how many moves.
     pub steps: Vec<(usize, String)>,
+    /// How many moves have been made at the end of each leg of the witness.
+    leg_ends: Vec<usize>,
     /// Each bit that flips, after how many moves.
     flips: Vec<(usize, Bit)>,
 }
 
 impl Witness {
-    /// Its moves. `None` only if it was found in another plan.
-    fn moves(&self, machine: &Machine, plan: &Plan) -> Option<Vec<PartyMove>> {
+    /// The moves of each leg. `None` only if it was found in another plan.
+    fn moves(&self, machine: &Machine, plan: &Plan) -> Option<Vec<Vec<PartyMove>>> {
         let mut party = Party::begin(machine, plan, plan.start()?.1.place()).0;
-        let mut moves = Vec::new();
+        let mut legs = Vec::new();
         for leg in &self.0 {
+            let mut moves = Vec::new();
             let path = walk(machine, plan, &party, leg.to)?;
             for pair in path.windows(2) {
                 moves.push(move_between(plan, pair[0], pair[1])?);
@@ -50,13 +53,14 @@ impl Witness {
                 party = party.after(machine, plan, party_move)?.0;
                 moves.push(party_move);
             }
+            legs.push(moves);
         }
-        Some(moves)
+        Some(legs)
     }
 
     /// The moves as JSON gives them.
     pub fn spelled(&self, plan: &Plan) -> Option<String> {
-        Some(spelled(&self.moves(&Machine::of(plan), plan)?))
+        Some(spelled(&self.moves(&Machine::of(plan), plan)?.concat()))
     }
 
     /// `None` only if it was found in another plan.
@@ -70,14 +74,17 @@ impl Witness {
             moves: Vec::new(),
             path: Vec::new(),
             steps: Vec::new(),
-            flips: Vec::new(),
+            leg_ends: Vec::new(), flips: Vec::new(),
         };
         play.record(plan, &untouched, &party, &happenings);
-        for party_move in self.moves(&play.machine, plan)? {
+        for leg in self.moves(&play.machine, plan)? {
+            for party_move in leg {
             let (next, happenings) = party.after(&play.machine, plan, party_move)?;
             play.moves.push(party_move);
             play.record(plan, &party, &next, &happenings);
             party = next;
+            }
+            play.leg_ends.push(play.moves.len());
         }
         Some(play)
     }
@@ -123,6 +130,11 @@ impl Playthrough {
         }
         let phrases = story::narrate(&self.machine, plan, before, after, happenings);
         self.steps.extend(phrases.into_iter().map(|step| (count, step)));
+    }
+
+    /// How many moves come before the last of a leg.
+    pub(crate) fn moves_before_the_end_of(&self, leg: usize) -> usize {
+        self.leg_ends[leg].saturating_sub(1)
     }
 
     /// What happens in the move that makes this many.

@@ -110,6 +110,84 @@ pub fn dungeon(seed: u64) -> Dungeon {
     dungeon
 }
 
+/// Two or three floors, each a corridor with closets along it. Locks and keys of two types are
+/// strewn over all of them, sometimes with keys to spare and sometimes with too few.
+pub fn keyed_dungeon(seed: u64) -> Dungeon {
+    const WIDTH: i32 = 5;
+    let rng = &mut SeededRng::new(seed);
+    let floors = 2 + rng.below(2);
+    let closets: Vec<_> = (0..WIDTH).map(|x| (x % 2 == 0).then_some(0)).collect();
+    let floor = vec![vec![Some(0); WIDTH as usize], closets.clone(), closets];
+    let mut items = Vec::new();
+    let mut rooms = Vec::new();
+    let mut keys = Vec::new();
+    for floor in 0..floors {
+        // The way down is the last item of a floor, and the way up the first of the next.
+        let has_way_up = floor > 0 && rng.below(5) > 0;
+        let kind = if floor == 0 { "start" } else if has_way_up { "stairs" } else { "rest" };
+        let to = if has_way_up { Some(items.len() - 1) } else { None };
+        items.push(Item { kind, at: (floor, 0, 0), to, ..Item::default() });
+        for (doorway, room) in [((1, 0), (2, 0)), ((0, 1), (0, 2)), ((1, 2), (2, 2)), ((0, 3), (2, 4))] {
+            let mut door = Item { kind: "door", at: (floor, doorway.0, doorway.1), ..Item::default() };
+            rooms.push((floor, 0, if doorway.1 > 1 { 2 } else { 0 }));
+            match rng.below(12) {
+                0..5 if keys.len() < 6 => {
+                    door.metal = Some(rng.below(3) / 2);
+                    // Most keys lie a little before their lock, and some just behind it.
+                    let near = rooms[rooms.len() - 1 - rng.below(rooms.len().min(5))];
+                    let at = if rng.below(8) == 0 { (floor, room.0, room.1) } else { near };
+                    keys.push((at, door.metal));
+                }
+                5 => door.secret = true,
+                6 if rng.below(3) == 0 => door.one_way = Some(1),
+                _ => {}
+            }
+            rooms.push((floor, room.0, room.1));
+            items.push(door);
+        }
+        let to = if floor + 1 < floors { Some(items.len() + 1) } else { None };
+        let kind = if to.is_some() { "stairs" } else { "exit" };
+        items.push(Item { kind, at: (floor, 0, WIDTH - 1), to, ..Item::default() });
+    }
+    match rng.below(4) {
+        0 => drop(keys.pop()),
+        1 => keys.push((rooms[0], Some(0))),
+        2 => keys.push((rooms[rng.below(rooms.len())], Some(rng.below(2)))),
+        _ => {}
+    }
+    for (at, metal) in keys {
+        items.push(Item { kind: "key", at, metal, keep: rng.below(30) == 0, ..Item::default() });
+    }
+    let doors: Vec<_> = (0..items.len()).filter(|it| items[*it].kind == "door").collect();
+    for _ in 0..rng.below(3) {
+        let mut switch = Item { kind: "switch", at: rooms[rng.below(rooms.len())], ..Item::default() };
+        let (door, index) = (doors[rng.below(doors.len())], items.len());
+        match rng.below(3) {
+            0 => items[door].opened_by.push(index),
+            action => switch.actions[2 * (action - 1)].push(door),
+        }
+        items.push(switch);
+    }
+    // A passage between two closets is a way round a door.
+    let mut floors = vec![floor; floors];
+    for floor in floors.iter_mut().filter(|_| rng.below(3) == 0) { floor[2][1] = Some(0); }
+    Dungeon { floors, items: in_file_order(items) }
+}
+
+/// Sorts the items by floor, and keeps their links.
+fn in_file_order(items: Vec<Item>) -> Vec<Item> {
+    let mut numbered: Vec<_> = items.into_iter().enumerate().collect();
+    numbered.sort_by_key(|(_, item)| item.at.0);
+    let (order, mut items): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
+    for item in &mut items {
+        let actions = item.actions.iter_mut().flatten();
+        for link in actions.chain(&mut item.opened_by).chain(&mut item.to) {
+            *link = order.iter().position(|old| old == link).unwrap();
+        }
+    }
+    items
+}
+
 fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
     let some = |rng: &mut SeededRng, kinds: &[&str], odds: usize| {
         let pool: Vec<_> =

@@ -1,12 +1,14 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 
 use crawlspace::unstable::checks::CheckedDocument;
+use crawlspace::unstable::plan::Plan;
 use crawlspace::unstable::travel::Cancel;
-use crawlspace::unstable::travel::play::{self, Solution};
+use crawlspace::unstable::travel::play::{self, Method, PlayQuestion, Plays, Solution};
 use pathfinding::prelude::bfs_reach;
 
-use super::brute_force::{Explored, Game, beside};
-use super::random::{self, Spot, TRIGGERS};
+use super::brute_force::{Explored, Game, State, beside};
+use super::random::{self, Dungeon, Spot, TRIGGERS};
 use crate::support::sketched;
 
 const CODES: [&str; 8] = [
@@ -105,13 +107,71 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
     found
 }
 
-#[test]
-fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
-    let range = std::env::var("MECHANISM_SEEDS").unwrap_or_else(|_| "0..6000".to_owned());
-    let (first, end) = range.split_once("..").unwrap();
+/// Judges one method by itself. What it proves must be what the checks found, and its plays must be
+/// real. Returns whether it proved everything.
+fn judge_method(plan: &Plan, method: Method, truth: &Truth) -> bool {
+    let context = format!("{method:?} {}", truth.context);
+    let best = Plays::search(plan, &Cancel::default()).unwrap().unwrap();
+    let plays = Plays::search_by(plan, method, &Cancel::default()).unwrap().unwrap();
+    let has_proven = |question| !plays.unproven.contains(&question);
+    let reached = |plays: &Plays| -> BTreeSet<_> {
+        let squares = plan.floors().flat_map(|it| it.bounds().squares().map(move |at| at.on(it.handle)));
+        squares.filter(|place| plays.may_stand(*place)).collect()
+    };
+    let doors = |plays: &Plays| BTreeSet::from_iter(plays.bypassed.iter().map(|(door, _)| *door));
+    assert!(reached(&plays).is_superset(&reached(&best)), "{context}");
+    assert!(plays.never_opening.iter().all(|it| best.never_opening.contains(it)), "{context}");
+    assert!(doors(&plays).is_subset(&doors(&best)), "{context}");
+    if has_proven(PlayQuestion::Reach) {
+        assert_eq!(reached(&plays), reached(&best), "{context}");
+        assert_eq!(plays.never_opening.len(), best.never_opening.len(), "{context}");
+    }
+    if has_proven(PlayQuestion::Bypass) {
+        assert_eq!(doors(&plays), doors(&best), "{context}");
+    }
+    if has_proven(PlayQuestion::Secret) || plays.needs_secret {
+        assert_eq!(plays.needs_secret, best.needs_secret, "{context}");
+    }
+    if has_proven(PlayQuestion::Traps) {
+        assert_eq!(plays.traps.is_empty(), best.traps.is_empty(), "{context}");
+    }
+    for trap in &plays.traps {
+        let moves = trap.witness.spelled(plan).unwrap_or_else(|| panic!("{context}"));
+        let [.., before, after] = &truth.game.replay(&moves)[..] else { panic!("{context}") };
+        assert!(truth.winning.contains(before), "{moves} {context}");
+        assert!(!truth.winning.contains(after), "{moves} {context}");
+    }
+    match play::solve_by(plan, method, &Cancel::default()).unwrap() {
+        Solution::Found(witness) => {
+            let moves = witness.spelled(plan).unwrap_or_else(|| panic!("{context}"));
+            let end = truth.game.replay(&moves).pop().unwrap().at;
+            assert!(truth.exits.contains(&end), "{moves} {context}");
+        }
+        Solution::Impossible => assert!(!truth.can_be_won, "{context}"),
+        Solution::NotProven => panic!("{context}"),
+    }
+    plays.unproven.is_empty()
+}
+
+/// What the brute force knows of a dungeon.
+struct Truth<'a> {
+    game: &'a Game<'a>,
+    winning: &'a HashSet<&'a State>,
+    exits: &'a [Spot],
+    can_be_won: bool,
+    context: &'a str,
+}
+
+/// Checks the dungeon of each seed, and counts how often each thing happened. One seed in
+/// `one_in` is also put to each method by itself.
+fn judge(seeds: Range<u64>, one_in: u64, dungeon_of: fn(u64) -> Dungeon) -> BTreeMap<String, usize> {
+    let seeds = std::env::var("MECHANISM_SEEDS").map_or(seeds, |range| {
+        let (first, end) = range.split_once("..").unwrap();
+        first.parse().unwrap()..end.parse().unwrap()
+    });
     let mut seen = BTreeMap::<String, usize>::new();
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
-        let mut dungeon = random::dungeon(seed);
+    for seed in seeds {
+        let mut dungeon = dungeon_of(seed);
         let checked = sketched(&dungeon.sketch());
         let context = format!("seed {seed}\n{}", dungeon.sketch());
         // How far a door reaches is geometry, and no rule of play.
@@ -188,10 +248,36 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
                     .map(|it| format!("solved with {it}")),
             );
         }
+        if seed % one_in == one_in - 1 {
+            let can_be_won = exits.iter().any(|exit| plays.stands_on(*exit));
+            let truth = Truth { game: &game, winning: &winning, exits: &exits, can_be_won, context: &context };
+            for method in [Method::Layers, Method::Saturation] {
+                assert!(judge_method(checked.plan(), method, &truth), "{method:?} {context}");
+            }
+            let is_settled = judge_method(checked.plan(), Method::SharedKeys, &truth);
+            happened.push(format!("settled without counting keys: {is_settled}"));
+        }
+        happened.push(format!("has a trap: {has_trap}"));
         for what in happened {
             *seen.entry(what).or_default() += 1;
         }
     }
+    println!("{seen:#?}");
+    seen
+}
+
+#[test]
+fn brute_force_agrees_on_several_floors_with_shared_and_spare_keys() {
+    let seen = judge(0..400, 1, random::keyed_dungeon);
+    let wanted = ["no-way-out", "never-opens", "needs-secret", "door-bypass", "has a trap: true", "has a trap: false"];
+    assert!(wanted.iter().all(|what| seen.get(*what) >= Some(&5)), "{seen:?}");
+    let left_open = seen.get("settled without counting keys: false").unwrap_or(&0);
+    assert!(seen["settled without counting keys: true"] > 20 * left_open, "{seen:?}");
+}
+
+#[test]
+fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
+    let seen = judge(0..6000, 3, random::dungeon);
     let wanted = [
         "soft-lock by S",
         "soft-lock by p",

@@ -6,6 +6,7 @@
 //! mending would give the most back, following each key found to its lock. It takes all that it
 //! would give back, and the next is chosen from what is left.
 
+mod parting;
 mod repairs;
 mod stranded;
 mod suspects;
@@ -17,6 +18,7 @@ use super::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::plan::Plan;
 use crate::sheet::{Place, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
+use parting::{Parting, Trial};
 use repairs::Repairs;
 
 /// How far along a ledge its other squares are still counted as part of it.
@@ -35,6 +37,8 @@ pub(crate) struct Blockage {
     pub looks_mistaken: bool,
     /// Whether the party has been to `to`, and what it cannot do is get back there with a trigger.
     pub is_way_back: bool,
+    /// The gate that the party would get past, were it not parted from that gate's triggers here.
+    pub parted_gate: Option<ThingKey>,
     /// Whether `to` is a zone by itself.
     pub is_one_square: bool,
     /// The other squares that the same obstacle keeps the party from, close by.
@@ -56,7 +60,7 @@ impl Blockages {
     /// `None` if the lost squares are too broken up to look through.
     pub(crate) fn find(
         plan: &Plan,
-        plays: &Plays,
+        plays: &Plays, trial: Trial,
         cancel: &Cancel,
     ) -> Result<Option<Self>, Cancelled> {
         let Some(mut zones) =
@@ -68,7 +72,8 @@ impl Blockages {
         let mut repairs = Repairs::new(plan, plays, &zones);
         let mut blame =
             Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
-        let mut suspects = Vec::new();
+        let mut parting = Parting::new(plan, plays, &zones, trial);
+let mut suspects = Vec::new();
         let mut queue = BinaryHeap::new();
         let mut sources = vec![None];
         let mut round = 0_usize;
@@ -99,15 +104,27 @@ impl Blockages {
                 continue;
             }
             let earlier = passage.source.and_then(|source| repairs.owner(source));
-            let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
+            let mut taken = Vec::new();
+let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
                 Some(owner) => owner,
+                None if let Some((blemish, gate)) = parting.behind(passage)? => {
+                    let found = blockage(plan, &zones, blemish, &[]);
+                    let owner = repairs.owner(blemish.target).unwrap_or_else(|| blame.index_of(found));
+                    blame.all[owner as usize].parted_gate = Some(gate);
+                    if repairs.owner(blemish.target).is_none() {
+                        taken = repairs.mend(blemish.target, owner);
+                    }
+                    owner
+                }
                 None => blame.add(
                     blockage(plan, &zones, passage, group),
                     score.looks_meant(),
                     cancel,
                 )?,
             };
-            let taken = repairs.mend(passage.target, owner);
+            if repairs.owner(passage.target).is_none() {
+                taken.extend(repairs.mend(passage.target, owner));
+            }
             blame.all[owner as usize].squares += standing_room(&zones, &taken);
             sources.extend(taken.into_iter().map(Some));
             round += 1;
@@ -229,7 +246,7 @@ fn blockage(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePass
         looks_mistaken: suspects::looks(plan, passage) >= suspects::Looks::Mistaken,
         is_one_square: zones.facts[passage.target.index()].squares == 1,
         along: group.iter().map(|other| other.to).filter(is_near).collect(),
-        is_way_back: false,
+        is_way_back: false, parted_gate: None,
         squares: 0,
     }
 }

@@ -261,7 +261,7 @@ fn add_thick_plugs(floor: FloorPlan, zones: &mut Zones) {
     }
 }
 
-fn open_sides(floor: FloorPlan, square: Square) -> usize {
+pub(super) fn open_sides(floor: FloorPlan, square: Square) -> usize {
     square.sides().into_iter().filter(|side| floor.is_open(*side)).count()
 }
 

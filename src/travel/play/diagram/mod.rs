@@ -61,26 +61,41 @@ enum Task {
     Then(Relation, Relation),
     Reversed(Relation),
     Saturate(saturation::MovesId, Set, Set),
-    Fire(saturation::MovesId, Set, Relation, Set),
+    Fire(saturation::MovesId, [Set; 2], Relation, Set),
+}
+
+/// What is known on one level. Saturation works on a few levels at a time, so small tables for
+/// each stay in the processor's cache where one large table would not.
+struct LevelTables {
+    /// The set of all rows from this level down.
+    full: Set,
+    set_with: FxHashMap<[Set; 2], Set>,
+    /// The number of the set or relation that each task gave.
+    results: FxHashMap<Task, u32>,
 }
 
 /// Holds every node. Each result that it has to work out is one step of the budget.
 pub(crate) struct Forest<'a> {
     budget: &'a Budget<'a>,
     sets: Vec<SetNode>,
-    set_with: FxHashMap<[Set; 2], Set>,
+    
     relations: Vec<RelationNode>,
     relation_with: FxHashMap<RelationNode, Relation>,
-    /// For each level, the set of all rows from there down.
-    full: Vec<Set>,
-    /// The number of the set or relation that each task gave.
-    results: FxHashMap<Task, u32>,
+    tables: Vec<LevelTables>,
+    /// How many results they have between them.
+    results: usize,
     moves_made: u16,
 }
 
 impl Level {
     pub(crate) fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl LevelTables {
+    fn new() -> Self {
+        Self { full: Set::END, set_with: FxHashMap::default(), results: FxHashMap::default() }
     }
 }
 
@@ -101,27 +116,25 @@ impl<'a> Forest<'a> {
         let mut forest = Self {
             budget,
             sets: vec![end; 2],
-            set_with: FxHashMap::default(),
             relations: vec![RelationNode::END; 2],
             relation_with: FxHashMap::default(),
-            full: vec![Set::END],
-            results: FxHashMap::default(),
+            tables: vec![LevelTables::new()], results: 0,
             moves_made: 0,
         };
-        for _ in 0..height {
+        for level in 1..=height {
             let below = forest.all_rows();
-            let full = forest.node([below, below])?;
-            forest.full.push(full);
+            forest.tables.push(LevelTables::new());
+            forest.tables[level].full = forest.node([below, below])?;
         }
         Ok(forest)
     }
 
     pub(crate) fn all_rows(&self) -> Set {
-        self.full[self.height()]
+        self.tables[self.height()].full
     }
 
     fn height(&self) -> usize {
-        self.full.len() - 1
+        self.tables.len() - 1
     }
 
     /// The set whose one row has a 1 wherever `is_one` says.
@@ -146,11 +159,7 @@ impl<'a> Forest<'a> {
 
     /// How many nodes have been made on each level, which shows where the work went.
     pub(crate) fn widths(&self) -> Vec<usize> {
-        let mut widths = vec![0; self.height() + 1];
-        for node in &self.sets[2..] {
-            widths[node.level.index()] += 1;
-        }
-        widths
+        self.tables.iter().map(|tables| tables.set_with.len()).collect()
     }
 
     pub(crate) fn union(&mut self, one: Set, other: Set) -> Result<Set, Stopped> {
@@ -191,7 +200,7 @@ impl<'a> Forest<'a> {
         other: Set,
         operation: impl Fn(&mut Self, Set, Set) -> Result<Set, Stopped>,
     ) -> Result<Set, Stopped> {
-        self.set_for(task, |forest| {
+        self.set_for(self.level(one), task, |forest| {
             let ones = forest.children(one);
             let others = forest.children(other);
             let low = operation(forest, ones[0], others[0])?;
@@ -201,7 +210,7 @@ impl<'a> Forest<'a> {
     }
 
     fn is_full(&self, set: Set) -> bool {
-        set == self.full[self.level(set).index()]
+        set == self.tables[self.level(set).index()].full
     }
 
     fn level(&self, set: Set) -> Level {
@@ -219,9 +228,9 @@ impl<'a> Forest<'a> {
             return Ok(Set::EMPTY);
         }
         let fresh = Set(self.sets.len() as u32);
-        let set = *self.set_with.entry(children).or_insert(fresh);
+        let level = Level(self.level(child).0 + 1);
+let set = *self.tables[level.index()].set_with.entry(children).or_insert(fresh);
         if set == fresh {
-            let level = Level(self.level(child).0 + 1);
             self.sets.push(SetNode { level, children });
             self.check_size()?;
         }
@@ -236,30 +245,32 @@ impl<'a> Forest<'a> {
         Ok(())
     }
 
-    fn set_for(
-        &mut self,
+    fn set_for(&mut self, level: Level,
         task: Task,
         work: impl FnOnce(&mut Self) -> Result<Set, Stopped>,
     ) -> Result<Set, Stopped> {
-        Ok(Set(self.result_of(task, |forest| Ok(work(forest)?.0))?))
+        Ok(Set(self.result_of(level, task, |forest| Ok(work(forest)?.0))?))
     }
 
-    /// Looks a task up, or else does the work and keeps its result.
+    /// Looks a task up, or else does the work and keeps its result. `level` is that of its operands.
     #[inline]
-    fn result_of(
-        &mut self,
+    fn result_of(&mut self, level: Level,
         task: Task,
         work: impl FnOnce(&mut Self) -> Result<u32, Stopped>,
     ) -> Result<u32, Stopped> {
-        if let Some(result) = self.results.get(&task) {
+        if let Some(result) = self.tables[level.index()].results.get(&task) {
             return Ok(*result);
         }
         self.budget.spend(1)?;
         let result = work(self)?;
-        if self.results.len() == MOST_RESULTS {
-            self.results.clear();
+        if self.results == MOST_RESULTS {
+            for tables in &mut self.tables {
+                tables.results = FxHashMap::default();
+            }
+            self.results = 0;
         }
-        self.results.insert(task, result);
+        self.results += 1;
+        self.tables[level.index()].results.insert(task, result);
         Ok(result)
     }
 }

@@ -62,8 +62,8 @@ impl Forest<'_> {
         if one == Relation::NEVER {
             return Ok(other);
         }
-        self.relation_for(Task::Either(one.min(other), one.max(other)), |forest| {
-            let level = forest.top(one).max(forest.top(other));
+        let level = self.top(one).max(self.top(other));
+self.relation_for(level, Task::Either(one.min(other), one.max(other)), |forest| {
             let mut cases = forest.cases(one, level);
             let others = forest.cases(other, level);
             for (before, after) in CASES {
@@ -81,8 +81,8 @@ impl Forest<'_> {
         if second == Relation::NEVER || first == Relation::SAME {
             return Ok(second);
         }
-        self.relation_for(Task::Then(first, second), |forest| {
-            let level = forest.top(first).max(forest.top(second));
+        let level = self.top(first).max(self.top(second));
+self.relation_for(level, Task::Then(first, second), |forest| {
             let firsts = forest.cases(first, level);
             let seconds = forest.cases(second, level);
             let mut cases = NO_CASES;
@@ -101,8 +101,8 @@ impl Forest<'_> {
         if relation <= Relation::SAME {
             return Ok(relation);
         }
-        self.relation_for(Task::Reversed(relation), |forest| {
-            let level = forest.top(relation);
+        let level = self.top(relation);
+self.relation_for(level, Task::Reversed(relation), |forest| {
             let forward = forest.cases(relation, level);
             let mut cases = NO_CASES;
             for (before, after) in CASES {
@@ -120,8 +120,9 @@ impl Forest<'_> {
         if relation == Relation::SAME {
             return Ok(set);
         }
-        self.set_for(Task::Image(set, relation), |forest| {
-            let cases = forest.cases(relation, forest.level(set));
+        let level = self.level(set);
+self.set_for(level, Task::Image(set, relation), |forest| {
+            let cases = forest.cases(relation, level);
             let sources = forest.children(set);
             let mut children = [Set::EMPTY; 2];
             for (before, after) in CASES {
@@ -161,12 +162,11 @@ impl Forest<'_> {
         Ok(relation)
     }
 
-    fn relation_for(
-        &mut self,
+    fn relation_for(&mut self, level: Level,
         task: Task,
         work: impl FnOnce(&mut Self) -> Result<Relation, Stopped>,
     ) -> Result<Relation, Stopped> {
-        Ok(Relation(self.result_of(task, |forest| Ok(work(forest)?.0))?))
+        Ok(Relation(self.result_of(level, task, |forest| Ok(work(forest)?.0))?))
     }
 }
 

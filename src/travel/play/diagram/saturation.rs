@@ -12,7 +12,7 @@ use crate::travel::play::budget::Stopped;
 pub(crate) struct Moves {
     id: MovesId,
     /// For each level, all the moves that belong to it as one relation.
-    by_level: Vec<Relation>,
+    by_level: Vec<Relation>, old: bool,
 }
 
 /// Tells the results for one set of moves from those for another.
@@ -31,7 +31,7 @@ impl Forest<'_> {
 
     fn moves_with(&mut self, by_level: Vec<Relation>) -> Result<Moves, Stopped> {
         self.moves_made = self.moves_made.checked_add(1).ok_or(Stopped::OverBudget)?;
-        Ok(Moves { id: MovesId(self.moves_made), by_level })
+        Ok(Moves { id: MovesId(self.moves_made), by_level, old: std::env::var("OLD").is_ok() })
     }
 
     /// The same moves, each made backwards.
@@ -45,7 +45,7 @@ impl Forest<'_> {
 
     /// The rows of a set, and all that the moves make of them.
     pub(crate) fn saturated(&mut self, set: Set, moves: &Moves) -> Result<Set, Stopped> {
-        self.saturate(set, moves, self.all_rows())
+        let s=self.budget.spent(); let r = self.saturate(set, moves, self.all_rows()); if std::env::var("T").is_ok() {eprint!("f{} ", (self.budget.spent()-s)/1000);} r
     }
 
     /// The same, but only the rows of `limit` (Zhao and Ciardo, 2009). No move may lead into the
@@ -58,74 +58,76 @@ impl Forest<'_> {
         limit: Set,
     ) -> Result<Set, Stopped> {
         let set = self.intersection(set, limit)?;
-        self.saturate(set, moves, limit)
+let s=self.budget.spent(); let r = self.saturate(set, moves, limit); if std::env::var("T").is_ok() {eprint!("b{} ", (self.budget.spent()-s)/1000);} r
     }
 
     fn saturate(&mut self, set: Set, moves: &Moves, limit: Set) -> Result<Set, Stopped> {
         if set.is_empty() || set == limit {
             return Ok(set);
         }
-        self.set_for(Task::Saturate(moves.id, set, limit), |forest| {
+        let level = self.level(set);
+self.set_for(level, Task::Saturate(moves.id, set, limit), |forest| {
             let limits = forest.children(limit);
             let mut children = forest.children(set);
             for value in 0..2 {
                 children[value] = forest.saturate(children[value], moves, limits[value])?;
             }
-            forest.finish(forest.level(set), children, moves, limits)
+            forest.finish(level, children, [Set::EMPTY; 2], moves, limits)
         })
     }
 
-    /// The image of a saturated set, itself saturated.
+    /// Adds the image of `from` to `into`, and saturates the result. Both are saturated already, so
+    /// the work stops wherever the image brings nothing new.
     fn fire(
         &mut self,
-        set: Set,
+        [from, into]: [Set; 2],
         relation: Relation,
         moves: &Moves,
         limit: Set,
     ) -> Result<Set, Stopped> {
-        if set.is_empty() || relation == Relation::NEVER || limit.is_empty() {
-            return Ok(Set::EMPTY);
+        if from.is_empty() || relation == Relation::NEVER || into == limit {
+            return Ok(into);
         }
         if relation == Relation::SAME {
-            return self.intersection(set, limit);
+            let image = self.intersection(from, limit)?;
+            return self.union(into, image);
         }
-        self.set_for(Task::Fire(moves.id, set, relation, limit), |forest| {
-            let level = forest.level(set);
+        
+        if moves.old && !into.is_empty() {
+            let part = self.fire([from, Set::EMPTY], relation, moves, limit)?;
+            return self.union(into, part);
+        }
+let level = self.level(from);
+self.set_for(level, Task::Fire(moves.id, [from, into], relation, limit), |forest| {
             let cases = forest.cases(relation, level);
-            let sources = forest.children(set);
+            let sources = forest.children(from);
             let limits = forest.children(limit);
-            let mut children = [Set::EMPTY; 2];
+            let old = forest.children(into);
+            let mut children = old;
             for (before, after) in CASES {
-                let below = cases[before][after];
-                let part = forest.fire(sources[before], below, moves, limits[after])?;
-                children[after] = forest.union(children[after], part)?;
+                let sets = [sources[before], children[after]];
+                children[after] = forest.fire(sets, cases[before][after], moves, limits[after])?;
             }
-            forest.finish(level, children, moves, limits)
+            if children == old { Ok(into) } else { forest.finish(level, children, old, moves, limits) }
         })
     }
 
     /// Makes a node of saturated children, firing the moves of its level until they add nothing.
+    /// They have been fired already on the `old` children.
     fn finish(
         &mut self,
         level: Level,
         mut children: [Set; 2],
+        mut old: [Set; 2],
         moves: &Moves,
         limits: [Set; 2],
     ) -> Result<Set, Stopped> {
         let cases = self.cases(moves.by_level[level.index()], level);
-        let mut has_news = children.map(|child| !child.is_empty());
-        while let Some(before) = has_news.iter().position(|has_news| *has_news) {
-            has_news[before] = false;
+        while let Some(before) = (0..2).find(|value| children[*value] != old[*value]) {
+            old[before] = children[before];
             for after in 0..2 {
-                if children[after] == limits[after] {
-                    continue;
-                }
-                let part = self.fire(children[before], cases[before][after], moves, limits[after])?;
-                let grown = self.union(children[after], part)?;
-                if grown != children[after] {
-                    children[after] = grown;
-                    has_news[after] = true;
-                }
+                let sets = [children[before], children[after]];
+                children[after] = self.fire(sets, cases[before][after], moves, limits[after])?;
             }
         }
         self.node(children)

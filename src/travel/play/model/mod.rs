@@ -15,6 +15,7 @@ use fixedbitset::FixedBitSet;
 
 pub(crate) use bound::Bound;
 pub(crate) use roam::run;
+pub(crate) use simplify::{Known, simplified_given};
 pub(crate) use sites::Sites;
 pub(crate) use walk::Guide;
 
@@ -103,6 +104,14 @@ impl Model {
         for transition in model.transitions.iter_mut().filter(|it| !it.barriers.is_empty()) {
             transition.ops = transition.ops_with_keys(&|spare| has_key(transition, spare));
         }
+        model
+    }
+
+    /// The same model, with one region as its only goal.
+    pub(crate) fn heading_for(&self, goal: Region) -> Self {
+        let mut model = self.clone();
+        model.goals.clear();
+        model.goals.insert(goal.index());
         model
     }
 

@@ -4,9 +4,17 @@ use rustc_hash::FxHashMap;
 
 use crate::travel::play::rules::{Bit, BitChange, Cond, Op};
 
+/// The values that some bits are sure to have.
+pub(crate) type Known = FxHashMap<Bit, bool>;
+
 /// The same move in as few ops as come easily. `None` if it can never be made.
-pub(crate) fn simplified<'a>(ops: impl IntoIterator<Item = &'a Op>) -> Option<Vec<Op>> {
-    let (mut known, mut kept) = (FxHashMap::<Bit, bool>::default(), Vec::new());
+pub(crate) fn simplified(ops: &[Op]) -> Option<Vec<Op>> {
+    simplified_given(ops, &mut Known::default())
+}
+
+/// The same, where something is known before the move. That becomes what is known after it.
+pub(crate) fn simplified_given(ops: &[Op], known: &mut Known) -> Option<Vec<Op>> {
+    let mut kept = Vec::new();
     for op in ops {
         let cond = if known.is_empty() {
             op.cond().clone()
@@ -17,22 +25,30 @@ pub(crate) fn simplified<'a>(ops: impl IntoIterator<Item = &'a Op>) -> Option<Ve
             (Op::Require(_), Cond::Always(false)) => return None,
             (Op::Require(_), Cond::Always(true)) | (Op::When(..), Cond::Always(false)) => {}
             (Op::Require(_), cond) => {
-                if let Cond::Is(bit, value) = cond {
-                    known.insert(bit, value);
-                }
+                learn(&cond, known);
                 kept.push(Op::Require(cond));
             }
-            (Op::When(_, changes), cond) => kept.extend(simplified_when(cond, changes, &mut known)),
+            (Op::When(_, changes), cond) => kept.extend(simplified_when(cond, changes, known)),
         }
     }
     Some(kept)
 }
 
-fn simplified_when(
-    mut cond: Cond,
-    changes: &[BitChange],
-    known: &mut FxHashMap<Bit, bool>,
-) -> Option<Op> {
+fn learn(holding: &Cond, known: &mut Known) {
+    match holding {
+        Cond::Is(bit, value) => {
+            known.insert(*bit, *value);
+        }
+        Cond::AtLeast(count, parts) if *count == parts.len() => {
+            for part in parts.iter() {
+                learn(part, known);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn simplified_when(mut cond: Cond, changes: &[BitChange], known: &mut Known) -> Option<Op> {
     // An op that sets the very bit it tests, as a trigger that fires once does, leaves that bit
     // certain.
     let settled = match (&cond, changes.last()) {

@@ -227,6 +227,19 @@ impl Cond {
         }
     }
 
+    /// Shows `visit` each bit that it reads, other than to count keys.
+    pub(crate) fn for_each_plain_bit(&self, visit: &mut impl FnMut(Bit)) {
+        match self {
+            Self::Is(bit, _) => visit(*bit),
+            Self::AtLeast(_, parts) => {
+                for part in parts.iter() {
+                    part.for_each_plain_bit(visit);
+                }
+            }
+            Self::Always(_) | Self::Carries(_) => {}
+        }
+    }
+
     /// Adds the bits that it reads to a set.
     pub(crate) fn mark_bits(&self, bits: &mut FixedBitSet) {
         self.for_each_bit(&mut |bit, _| bits.grow_and_insert(bit.index()));

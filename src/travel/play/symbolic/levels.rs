@@ -8,11 +8,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::annexes::{self, Annex};
+use super::tree::Tree;
 use crate::sheet::ThingKey;
 use crate::travel::play::diagram::{Level, Row};
 use crate::travel::play::model::{PlayState, Prepared, Transition};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{Bit, Cond};
+use crate::travel::play::rules::{Bit, Cond, PartyMove};
 
 /// What a 1 on a level says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,14 +32,8 @@ pub(super) struct Levels {
     /// From the bottom up.
     meanings: Vec<Meaning>,
     level_of: FxHashMap<Meaning, Level>,
-}
-
-/// The tree of the ways by which the bound first came to each region.
-struct Tree {
-    /// Each region's place in a walk of the tree that finishes the smaller branches first.
-    position: Vec<usize>,
-    /// How many gates lie between each region and the main way, which follows the largest branch.
-    seclusion: Vec<usize>,
+    /// By region.
+    annexes: Vec<Option<Annex>>,
 }
 
 /// A move that uses a bit.
@@ -50,27 +46,28 @@ impl Levels {
     /// `watched` are the doors for which the diagram records whether the party has entered them.
     pub(super) fn new(sheet: &Prepared, watched: &BTreeSet<ThingKey>) -> Self {
         let tree = Tree::new(sheet);
-        let position = |region: Region| tree.position[region.index()];
-        let mut placed = Vec::new();
+        let annexes = annexes::find(sheet, &tree, watched);
+        let lasting = sheet.model.lasting_bits();
+let mut placed = Vec::new();
         for region in sheet.bound.regions.ones().map(|index| Region(index as u32)) {
-            placed.push((position(region), Meaning::In(region)));
+            if annexes[region.index()].is_none() { placed.push((tree.position(region), Meaning::In(region))); }
         }
         for (bit, uses) in uses_of_bits(sheet).iter().enumerate() {
             let bit = Bit(bit as u32);
             if sheet.bound.fixed_value(bit).is_none() {
-                placed.push((tree.position_for(uses), Meaning::Set(bit)));
+                placed.push((position_for(&tree, uses, lasting[bit.index()]), Meaning::Set(bit)));
             }
         }
         let mut unplaced = watched.clone();
         for (_, transition) in sheet.bound.made(sheet.model) {
             for door in transition.barriers.iter().filter(|door| unplaced.remove(door)) {
-                placed.push((position(site(transition)), Meaning::Entered(*door)));
+                placed.push((tree.position(site(transition)), Meaning::Entered(*door)));
             }
         }
         placed.sort_unstable();
         let meanings: Vec<_> = placed.into_iter().map(|(_, meaning)| meaning).collect();
         let level_of = meanings.iter().copied().zip((1..).map(Level)).collect();
-        Self { meanings, level_of }
+        Self { meanings, level_of, annexes }
     }
 
     pub(super) fn height(&self) -> usize {
@@ -81,8 +78,22 @@ impl Levels {
         self.level_of.get(&meaning).copied()
     }
 
-    pub(super) fn has_bit(&self, index: usize) -> bool {
-        self.of(Meaning::Set(Bit(index as u32))).is_some()
+    /// The region whose level has a 1 while the party is in this one.
+    pub(super) fn home(&self, region: Region) -> Region {
+        self.annexes[region.index()].as_ref().map_or(region, |annex| annex.home)
+    }
+
+    /// What must hold, besides that, for the party to be in a region.
+    pub(super) fn condition(&self, region: Region) -> Cond {
+        let known = self.annexes[region.index()].iter().flat_map(|annex| &annex.known);
+        Cond::all(known.map(|(bit, value)| Cond::Is(*bit, *value)))
+    }
+
+    /// Whether a state that need not be reachable has a row.
+    pub(super) fn has_row_for(&self, state: &PlayState, start: &PlayState) -> bool {
+        let mut changed = state.settings.0.symmetric_difference(&start.settings.0);
+        changed.all(|bit| self.of(Meaning::Set(Bit(bit as u32))).is_some())
+            && state.settings.holds(&self.condition(state.region))
     }
 
     pub(super) fn meaning(&self, level: Level) -> Meaning {
@@ -93,7 +104,7 @@ impl Levels {
     pub(super) fn is_one(&self, state: &PlayState, level: Level) -> bool {
         match self.meaning(level) {
             Meaning::Set(bit) => state.settings.get(bit),
-            Meaning::In(region) => region == state.region,
+            Meaning::In(region) => region == self.home(state.region),
             Meaning::Entered(_) => false,
         }
     }
@@ -126,52 +137,22 @@ impl Levels {
     }
 }
 
-impl Tree {
-    fn new(sheet: &Prepared) -> Self {
-        let count = sheet.model.regions();
-        let mut sizes = vec![1; count];
-        let mut branches = vec![Vec::new(); count];
-        for &id in sheet.bound.ways_in.iter().rev() {
-            let way = &sheet.model.transitions[id];
-            sizes[way.from.index()] += sizes[way.to.index()];
-            branches[way.from.index()].push(way);
-        }
-        let mut tree = Self { position: vec![0; count], seclusion: vec![0; count] };
-        let mut waiting = vec![(sheet.model.start.region, true)];
-        let mut position = 0;
-        while let Some((region, is_main)) = waiting.pop() {
-            tree.position[region.index()] = position;
-            position += 1;
-            let branches = &mut branches[region.index()];
-            branches.sort_by_key(|way| std::cmp::Reverse(sizes[way.to.index()]));
-            for (rank, way) in branches.iter().enumerate() {
-                let stays_main = is_main && rank == 0;
-                let is_gated = way.ops.iter().any(|op| op.changes().is_empty());
-                let gates = usize::from(is_gated && !stays_main);
-                tree.seclusion[way.to.index()] = tree.seclusion[region.index()] + gates;
-                waiting.push((way.to, stays_main));
-            }
-        }
-        tree
-    }
-
-    fn position_for(&self, uses: &[Use]) -> usize {
-        let position = |it: &Use| self.position[it.region.index()];
-        let mode = std::env::var("M").unwrap_or_default();
-        match &mode[..] {
-            "mean" => uses.iter().map(position).sum::<usize>() / uses.len().max(1),
-            "low" => uses.iter().map(position).min().unwrap_or(0),
-            "high" => uses.iter().map(position).max().unwrap_or(0),
-            "write" => uses.iter().max_by_key(|it| it.is_change).map_or(0, position),
-            "read" => uses.iter().max_by_key(|it| !it.is_change).map_or(0, position),
-            "sw" => uses.iter().max_by_key(|it| (self.seclusion[it.region.index()], it.is_change)).map_or(0, position),
-            _ => uses.iter().max_by_key(|it| (self.seclusion[it.region.index()], !it.is_change)).map_or(0, position),
-        }
-    }
+/// Where a bit stands, among the moves that use it.
+///
+/// The diagram must carry a bit's value to wherever other bits depend on it. What lies behind a
+/// gate depends on that gate, so a bit that comes and goes stands by a gate that reads it. One that
+/// is set for good also depends on the gates before its trigger. It stands at whichever end is
+/// behind more gates, since the gates of the main way open in one order and so cost little.
+fn position_for(tree: &Tree, uses: &[Use], is_lasting: bool) -> usize {
+    let rank = |it: &&Use| match is_lasting {
+        true => (tree.seclusion(it.region), usize::from(it.is_change)),
+        false => (usize::from(!it.is_change), tree.seclusion(it.region)),
+    };
+    uses.iter().max_by_key(rank).map_or(0, |it| tree.position(it.region))
 }
 
 /// The region where a move meets its gate or its trigger.
-pub(super) fn site(transition: &Transition) -> Region {
+fn site(transition: &Transition) -> Region {
     if transition.carriers.is_empty() { transition.to } else { transition.from }
 }
 
@@ -184,12 +165,9 @@ fn uses_of_bits(sheet: &Prepared) -> Vec<Vec<Use>> {
             for change in op.changes() {
                 uses[change.bit().index()].push(Use { region, is_change: true });
             }
-            if transition.party_move != crate::travel::play::PartyMove::Put {
-                op.cond().with_keys(&|_| Cond::Is(Bit(u32::MAX), true)).for_each_bit(&mut |bit, _| {
-                    if let Some(uses) = uses.get_mut(bit.index()) {
-                        uses.push(Use { region, is_change: false });
-                    }
-                });
+            if transition.party_move != PartyMove::Put {
+                let mut add = |bit: Bit| uses[bit.index()].push(Use { region, is_change: false });
+                op.cond().for_each_plain_bit(&mut add);
             }
         }
     }

@@ -11,6 +11,7 @@ use super::Search;
 use super::levels::Meaning;
 use crate::sheet::ThingKey;
 use crate::travel::play::budget::Stopped;
+use crate::travel::play::diagram::Level;
 use crate::travel::play::model::{Bound, Model, PlayState, TransitionId};
 use crate::travel::play::rules::{Bit, Cond};
 
@@ -45,14 +46,14 @@ impl Matching {
 
 impl Search<'_> {
     /// Matches the locks that are open in a state with the keys that have been found in it, for a
-    /// play that avoids some doors. It may leave locks out, and need not be the best there is.
+    /// play that avoids some doors. It also says whether every such lock has its key.
     pub(super) fn matching(
         &self,
         aim: &PlayState,
         avoiding: &[ThingKey],
-    ) -> Result<Matching, Stopped> {
+    ) -> Result<(Matching, bool), Stopped> {
         if self.shared.is_empty() {
-            return Ok(Matching::default());
+            return Ok((Matching::default(), true));
         }
         let goes_too_far = |bit: Bit| self.lasting[bit.index()] && !aim.settings.get(bit);
         let model = self.sheet.model.keeping_shut(avoiding);
@@ -82,7 +83,36 @@ impl Search<'_> {
             longest: Matching::default(),
         };
         matcher.extend(&bound, &mut Matching::default())?;
-        Ok(matcher.longest)
+        let is_whole = matcher.longest.0.len() == locks;
+Ok((matcher.longest, is_whole))
+    }
+
+    /// Gives the keys that are left over to the locks that have none, the nearest pairs first.
+    pub(super) fn match_the_rest(&self, matching: &mut Matching) {
+        let mut taken = FxHashSet::from_iter(matching.0.values().copied());
+        let mut pairs = Vec::new();
+        for keys in &self.shared.types {
+            for &lock in keys.locks.iter().filter(|lock| !matching.0.contains_key(lock)) {
+                for &key in keys.keys.iter().filter(|key| !taken.contains(key)) {
+                    pairs.extend(self.distance(key, lock).map(|distance| (distance, lock, key)));
+                }
+            }
+        }
+        pairs.sort_unstable();
+        for (_, lock, key) in pairs {
+            if !matching.0.contains_key(&lock) && taken.insert(key) {
+                matching.0.insert(lock, key);
+            }
+        }
+    }
+
+    /// A near key keeps the diagram small. One that lies further into the dungeon than the lock
+    /// counts as much further off, since there may be no way back from it.
+    fn distance(&self, key: Bit, lock: Bit) -> Option<u32> {
+        let is_on_the_start = self.sheet.model.start.settings.get(key);
+let key = if is_on_the_start { Level(0) } else { self.space.levels.of(Meaning::Set(key))? };
+        let lock = self.space.levels.of(Meaning::Set(lock))?;
+        Some(if key > lock { 2 * (key.0 - lock.0) } else { lock.0 - key.0 })
     }
 }
 
@@ -129,18 +159,13 @@ impl Matcher<'_> {
         }
     }
 
-    /// A near key keeps the diagram small. One that lies further into the dungeon than the lock
-    /// counts as much further off, since there may be no way back from it.
     fn nearest_key(&self, lock: Bit, bound: &Bound, matching: &Matching) -> Option<Bit> {
-        let level = |bit| self.search.space.levels.of(Meaning::Set(bit)).map_or(0, |it| it.0);
+        
         let taken = FxHashSet::from_iter(matching.0.values());
         let is_free = |key: &Bit| {
             self.aim.settings.get(*key) && bound.may_hold(&key.is_set()) && !taken.contains(key)
         };
         let keys = self.search.shared.type_of(lock).keys.iter().copied().filter(is_free);
-        keys.min_by_key(|key| {
-            let distance = level(*key).abs_diff(level(lock));
-            if level(*key) > level(lock) { 4 * distance } else { distance }
-        })
+        keys.min_by_key(|key| self.search.distance(*key, lock).unwrap_or(u32::MAX))
     }
 }

@@ -1,6 +1,8 @@
 //! The search that keeps every state of every play in one decision diagram, and finds them all by
 //! saturation. It handles any sheet. `docs/search.md` explains the method.
 
+mod aim;
+mod annexes;
 mod levels;
 mod matching;
 mod outlook;
@@ -9,6 +11,7 @@ mod shared_keys;
 mod space;
 mod tangle;
 mod trapping;
+mod tree;
 
 use std::collections::BTreeSet;
 
@@ -16,14 +19,16 @@ use fixedbitset::FixedBitSet;
 
 use super::budget::{Budget, Stopped, within_budget};
 use super::diagram::{self, Moves, Relation, Set};
-use super::model::{Guide, PlayState, Prepared, TransitionId};
+use super::model::{Guide, Prepared, TransitionId};
 use super::rules::{Bit, Cond};
 use super::survey::Survey;
 use super::traps::{FoundTraps, TrapList};
 use super::{Tangle, solve};
 use crate::sheet::ThingKey;
 use crate::travel::Cancelled;
+use aim::Aim;
 use levels::Levels;
+use matching::Matching;
 use shared_keys::SharedKeys;
 use space::Space;
 
@@ -68,6 +73,8 @@ struct Search<'a> {
         reachable: Set,
     /// The shared locks that are proven to stay shut. `reachable` has no state beyond them.
     never_opened: BTreeSet<Bit>,
+    /// Each matching that has been followed, with the states that it comes to. Those are real.
+    followed: Vec<(Matching, Set)>,
 }
 
 /// Whether moves record the watched doors that they enter.
@@ -75,6 +82,11 @@ struct Search<'a> {
 enum Doors {
     Recorded,
     Ignored,
+}
+
+/// Answers what it can of the survey.
+pub(crate) fn answer(sheet: &Prepared, survey: &mut Survey) -> Result<Effort, Cancelled> {
+    attempt(sheet, Sharing::AsNeeded, survey, |_, _| Ok(()))
 }
 
 /// Answers what it can of the survey, and then lists the traps.
@@ -86,16 +98,16 @@ pub(crate) fn search(
 ) -> Result<Effort, Cancelled> {
     attempt(sheet, sharing, survey, |search, survey| {
         if traps.is_settled() {
-            return Ok(true);
-        }
-        let mut list = TrapList::new(sheet);
+            return Ok(());
+ }
+ let mut list = TrapList::new(sheet);
         let is_complete = match survey.reaches_a_goal() {
             Some(true) => search.list_traps(&mut list),
             Some(false) => Ok(true),
             None => Ok(false),
         };
         traps.keep_the_better(list.finish(is_complete == Ok(true)));
-        is_complete
+ is_complete.map(drop)
     })
 }
 
@@ -108,27 +120,23 @@ pub(crate) fn find_win(
 ) -> Result<Effort, Cancelled> {
     attempt(sheet, sharing, survey, |search, _| {
         let won = search.space.on_a_goal(search.reachable)?;
-        if let Some(aim) = search.likeliest(won)? {
-            *win = search.play_to(&aim, won)?.map(|play| (play, aim.region));
+        if let Some(aim) = search.aim_for(won)? {
+            *win = search.play_to(&aim, won)?.map(|play| (play, aim.state.region));
         }
-        Ok(true)
-    })
+        Ok(())
+ })
 }
 
-/// Answers the survey, and goes on to other work, which returns whether it did all that it should.
+/// Answers the survey, and goes on to other work.
 fn attempt(
     sheet: &Prepared,
     sharing: Sharing,
     survey: &mut Survey,
-    then: impl FnOnce(&mut Search, &Survey) -> Result<bool, Stopped> + Send,
+    then: impl FnOnce(&mut Search, &Survey) -> Result<(), Stopped> + Send,
 ) -> Result<Effort, Cancelled> {
     let watched = survey.watched_doors();
     let levels = &Levels::new(sheet, &watched);
-    let shared = match sharing {
-        Sharing::AsNeeded => SharedKeys::choose(sheet, levels, shared_keys::MOST_COUNTS),
-        Sharing::All => SharedKeys::choose(sheet, levels, 0),
-        Sharing::None => SharedKeys::default(),
-    };
+    let shared = SharedKeys::choose(sheet, levels, sharing);
     let effort = diagram::with_stack_for(levels.height(), || {
         let budget = &Budget::new(BUDGET, sheet.cancel);
         let mut search = Search {
@@ -139,7 +147,7 @@ fn attempt(
             watched: watched.into_iter().collect(),
             lasting: sheet.model.lasting_bits(),
             relations: Vec::new(),
-            reachable: Set::EMPTY, never_opened: BTreeSet::new(),
+            reachable: Set::EMPTY, never_opened: BTreeSet::new(), followed: Vec::new(),
         };
         let outcome = within_budget(
             search.add_relations().and_then(|()| search.answer(survey)).and_then(|()| then(&mut search, survey)),
@@ -218,11 +226,11 @@ impl Search<'_> {
         self.space.any_of(parts)
     }
 
-    /// For each shared type, the relation that spends one of its keys.
-    fn unlocking_by_type(&mut self, doors: Doors) -> Result<Vec<Relation>, Stopped> {
+    /// For each shared type, the relation that spends one of its keys on any lock but these.
+    fn unlocking_by_type(&mut self, doors: Doors, left_out: &BTreeSet<Bit>) -> Result<Vec<Relation>, Stopped> {
         let mut relations = Vec::new();
         for index in 0..self.shared.types.len() {
-            let locks = rustc_hash::FxHashSet::from_iter(self.shared.types[index].locks.clone());
+            let locks = &BTreeSet::from_iter(self.shared.types[index].locks.clone()) - left_out;
             relations.push(self.unlocking(doors, |lock| locks.contains(&lock))?);
         }
         Ok(relations)
@@ -233,39 +241,17 @@ impl Search<'_> {
         let forest = &mut self.space.forest;
         let mut after = Set::EMPTY;
         for (keys, relation) in self.shared.types.iter().zip(unlocking) {
-            let with_a_key = forest.at_least(set, &keys.balance, 1)?;
+            let with_a_key = keys.carrying(forest, set, 1)?;
             let unlocked = forest.image(with_a_key, *relation)?;
             after = forest.union(after, unlocked)?;
         }
         Ok(after)
     }
 
-    /// The state in which least has happened.
-    fn plainest(&mut self, set: Set) -> Result<Option<PlayState>, Stopped> {
-        let worth = self.space.levels.worth(|_| -1);
-        self.space.best(set, &worth)
-    }
-
-    /// A plain state that is likely to be real. It has every shared key that costs less than a key
-    /// to get.
-    fn likeliest(&mut self, set: Set) -> Result<Option<PlayState>, Stopped> {
-        let key = self.space.levels.height() as i64;
-        let worth = self.space.levels.worth(|bit| match bit {
-            _ if self.shared.is_key(bit) => 2 * key,
-            _ if self.shared.is_lock(bit) => -3 * key,
-            _ => -1,
-        });
-        self.space.best(set, &worth)
-    }
-
-    /// A real play to the aim, or to another state of `enough` in the same region. `None` if no way
-    /// was found to share the keys out among the aim's locks.
-    fn play_to(
-        &mut self,
-        aim: &PlayState,
-        enough: Set,
-    ) -> Result<Option<Vec<TransitionId>>, Stopped> {
-        let matching = self.matching(aim, &[])?;
+    /// A real play to the aim, or to another state of `enough` in the same region. `None` if the
+    /// aim's matching does not lead there.
+    fn play_to(&mut self, aim: &Aim, enough: Set) -> Result<Option<Vec<TransitionId>>, Stopped> {
+        let Aim { state: aim, matching } = aim;
         let opens = |lock| matching.opens(lock);
         let moves = self.moves(Doors::Ignored, opens)?;
         let only = self.space.only(aim)?;

@@ -1,5 +1,6 @@
 //! Whether the party can still win from a state.
 
+use super::aim::Taste;
 use super::matching::Matching;
 use super::{Doors, Search};
 use crate::travel::play::budget::Stopped;
@@ -14,7 +15,7 @@ pub(super) struct Outlook {
     /// The reachable states that can win if shared locks open for nothing. All others are lost.
     pub hopeful: Set,
     /// Those that can win by keeping to the matching, if they have the keys that it counts on.
-    matched: Set,
+        pub matched: Set,
     matching: Matching,
 }
 
@@ -39,8 +40,8 @@ impl Search<'_> {
     /// Finds a way to share the keys out that wins, by which most states can be judged at a look.
     pub(super) fn add_matching(&mut self, outlook: &mut Outlook) -> Result<(), Stopped> {
         let won = self.space.on_a_goal(self.reachable)?;
-        if let Some(aim) = self.likeliest(won)? {
-            outlook.matching = self.matching(&aim, &[])?;
+        if let Some(aim) = self.aim_for(won)? {
+            outlook.matching = aim.matching;
             let moves = self.moves(Doors::Ignored, |lock| outlook.matching.opens(lock))?;
             outlook.matched = self.leading_to(won, &moves)?;
         }
@@ -49,15 +50,13 @@ impl Search<'_> {
 
     pub(super) fn counted_moves(&mut self) -> Result<CountedMoves, Stopped> {
         let keyless = self.moves(Doors::Ignored, |_| Cond::Always(false))?;
-        Ok(CountedMoves { keyless, unlocking: self.unlocking_by_type(Doors::Ignored)? })
+        Ok(CountedMoves { keyless, unlocking: self.unlocking_by_type(Doors::Ignored, &self.never_opened.clone())? })
     }
 
     /// Whether a state can win, if that shows without a search.
     pub(super) fn can_win_at_a_look(&self, outlook: &Outlook, state: &PlayState) -> Option<bool> {
-        let start = &self.sheet.model.start.settings.0;
-        let mut changed = state.settings.0.symmetric_difference(start);
-        let is_in_the_bound = changed.all(|bit| self.space.levels.has_bit(bit));
-        if !is_in_the_bound || !self.space.contains(self.reachable, state) {
+        let has_row = self.space.levels.has_row_for(state, &self.sheet.model.start);
+        if !has_row || !self.space.contains(self.reachable, state) {
             return None;
         }
         if !self.space.contains(outlook.hopeful, state) {
@@ -99,7 +98,7 @@ impl Search<'_> {
                 return Ok(Some(false));
             }
             let matched = self.space.forest.intersection(states, outlook.matched)?;
-            let richest = self.likeliest(matched)?;
+            let richest = self.pick(matched, Taste::Thrifty)?;
             let has_won = !self.space.on_a_goal(states)?.is_empty();
             if has_won || richest.is_some_and(|state| self.has_its_keys(outlook, &state)) {
                 return Ok(Some(true));

@@ -31,8 +31,9 @@ impl Search<'_> {
         let mut possible = self.from_the_start(|_| Cond::Always(true))?;
         
         self.reachable = self.space.forgetting(possible, &self.watched)?;
-        self.rule_out(possible, survey)?;
-        let mut opened = BTreeSet::new();
+        if std::env::var("W").is_ok() { let o = self.space.forest.overlay(possible, self.space.forest.all_rows())?; eprintln!("{:?}", o.0.iter().map(Vec::len).collect::<Vec<_>>()); }
+self.rule_out(possible, survey)?;
+ let mut opened = BTreeSet::new();
         let mut failed = Vec::new();
         while failed.len() < MOST_FAILURES
             && let Some(id) = self.furthest_open_question(survey, &failed)?
@@ -169,18 +170,21 @@ impl Search<'_> {
                 return Ok(());
             }
         }
-        let Some(aim) = self.likeliest(wanted)? else { return Ok(()) };
-        let matching = self.matching(&aim, &question.avoiding)?;
+        let Some(aim) = self.likely_aim(wanted, &question.avoiding)? else { return Ok(()) };
+let mut matching = aim.matching;
+ self.match_the_rest(&mut matching);
         let mut real = self.from_the_start(|lock| matching.opens(lock))?;
         self.confirm(real, survey, opened)?;
+        self.followed.push((matching, self.space.forgetting(real, &self.watched)?));
 
         let keyless = self.moves(Doors::Recorded, |_| Cond::Always(false))?;
-        let unlocking = self.unlocking_by_type(Doors::Recorded)?;
+        
         for _ in 0..MOST_ROUNDS {
             if survey.unproven().is_empty() {
                 break;
             }
-            real = self.after_spending(real, &unlocking)?;
+            let unlocking = self.unlocking_by_type(Doors::Recorded, opened)?;
+real = self.after_spending(real, &unlocking)?;
             real = self.space.forest.saturated(real, &keyless)?;
             if !self.confirm(real, survey, opened)? {
                 break;

@@ -6,13 +6,19 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Sharing;
 use super::levels::{Levels, Meaning};
 use crate::sheet::Name;
+use crate::travel::play::budget::Stopped;
+use crate::travel::play::diagram::{Forest, Set};
 use crate::travel::play::model::{PlayState, Prepared, Transition};
 use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, SpareKey};
 
-/// How many combinations of counts a level may have to tell apart.
-pub(super) const MOST_COUNTS: usize = 24;
+/// How many combinations of counts a level may have to tell apart: at the most, and on average.
+const MOST_COMBINATIONS: usize = 64;
+const MEAN_COMBINATIONS: usize = 6;
+/// A type is cheap to count if its counts, added up over the levels that it spans, are this few.
+const CHEAP: usize = 100;
 
 #[derive(Default)]
 pub(super) struct SharedKeys {
@@ -28,32 +34,38 @@ pub(super) struct SharedType {
     pub keys: Vec<Bit>,
     /// A lock is known by its receipt, the bit that says that a key was spent on it.
     pub locks: Vec<Bit>,
-    /// By level, 1 for a key and -1 for a lock. The sum of a row is what the party carries.
+    /// By level, 1 for a key and -1 for a lock.
     pub balance: Vec<i64>,
+    /// What the party carries besides the sum of a row: keys that lie on the start have no level.
+    from_the_start: i64,
 }
 
 impl SharedKeys {
-    /// Takes the largest types, until the rest have at most `most_counts` combinations on a level.
-    pub(super) fn choose(sheet: &Prepared, levels: &Levels, most_counts: usize) -> Self {
-        let mut candidates = plain_types(sheet);
-        candidates.sort_by_key(|(_, keys)| keys.spendable.len().min(keys.spent.len()));
-        let mut combinations = vec![1; levels.height() + 1];
+    pub(super) fn choose(sheet: &Prepared, levels: &Levels, sharing: Sharing) -> Self {
+        let mut combinations = vec![1_usize; levels.height() + 1];
         let mut shared = Self::default();
-        for (_, keys) in candidates {
+        for (_, keys) in plain_types(sheet) {
             let counts = counts_by_level(levels, keys);
-            if counts.iter().all(|(level, counts)| combinations[*level] * counts <= most_counts) {
-                for (level, counts) in counts {
-                    combinations[level] *= counts;
-                }
-            } else {
-                shared.add(keys, levels);
+            for &(level, count) in &counts {
+                combinations[level] = (combinations[level] * count).min(MOST_COMBINATIONS + 1);
+            }
+            let cost: usize = counts.iter().map(|(_, count)| count).sum();
+            if cost > CHEAP || sharing == Sharing::All {
+                shared.add(keys, levels, &sheet.model.start);
             }
         }
-        shared
+        let is_too_wide = combinations.iter().any(|count| *count > MOST_COMBINATIONS)
+            || combinations.iter().sum::<usize>() > MEAN_COMBINATIONS * combinations.len();
+        match sharing {
+            Sharing::All => shared,
+            Sharing::AsNeeded if is_too_wide => shared,
+            Sharing::AsNeeded | Sharing::None => Self::default(),
+        }
     }
 
-    fn add(&mut self, keys: &KeyBits, levels: &Levels) {
-        let index = self.types.len();
+    fn add(&mut self, keys: &KeyBits, levels: &Levels, start: &PlayState) {
+ let is_unseen = |key: &&Bit| start.settings.get(**key) && levels.of(Meaning::Set(**key)).is_none();
+ let index = self.types.len();
         self.keys.extend(keys.spendable.iter().map(|key| (*key, index)));
         self.locks.extend(keys.spent.iter().map(|lock| (*lock, index)));
         let is_ours = |bits: &FxHashMap<Bit, usize>, bit| i64::from(bits.get(&bit) == Some(&index));
@@ -61,7 +73,7 @@ impl SharedKeys {
             
             key_type: keys.key_type,
             keys: keys.spendable.clone(),
-            locks: keys.spent.clone(),
+            locks: keys.spent.clone(), from_the_start: keys.spendable.iter().filter(is_unseen).count() as i64,
             balance: levels.worth(|bit| is_ours(&self.keys, bit) - is_ours(&self.locks, bit)),
         });
     }
@@ -111,6 +123,11 @@ impl SharedKeys {
 }
 
 impl SharedType {
+    /// Those of the states in which the party has at least so many of its keys.
+    pub(super) fn carrying(&self, forest: &mut Forest, set: Set, least: i64) -> Result<Set, Stopped> {
+        forest.at_least(set, &self.balance, least - self.from_the_start)
+    }
+
     /// How many of its keys the party has. It is negative in a state that is not real.
     pub(super) fn carried(&self, state: &PlayState) -> i64 {
         let count = |bits: &[Bit]| bits.iter().filter(|bit| state.settings.get(**bit)).count();

@@ -59,11 +59,13 @@ impl<'a> Space<'a> {
 
     /// Makes a transition, with these ops in place of its own.
     pub(super) fn transition(&mut self, it: &Transition, ops: &[Op]) -> Result<Relation, Stopped> {
-        let ends = [it.from, it.to].map(|region| self.levels.of(Meaning::In(region)));
+        let ends = [it.from, it.to].map(|region| self.levels.of(Meaning::In(self.levels.home(region))));
         let [Some(from), Some(to)] = ends else { return Ok(Relation::NEVER) };
         let leave = self.forest.change(from, |is_here| is_here.then_some(false))?;
         let arrive = self.forest.change(to, |is_here| (!is_here).then_some(true))?;
         let step = self.forest.then(leave, arrive)?;
+        let is_there = self.standing_in(it.from)?;
+        let step = self.forest.then(is_there, step)?;
         let ops = self.ops(ops)?;
         self.forest.then(step, ops)
     }
@@ -106,10 +108,11 @@ impl<'a> Space<'a> {
 
     /// Lets through the states with the party in a region.
     pub(super) fn standing_in(&mut self, region: Region) -> Result<Relation, Stopped> {
-        match self.levels.of(Meaning::In(region)) {
-            Some(level) => self.forest.test(level, true),
-            None => Ok(Relation::NEVER),
-        }
+        let home = self.levels.home(region);
+        let Some(level) = self.levels.of(Meaning::In(home)) else { return Ok(Relation::NEVER) };
+        let is_at_home = self.forest.test(level, true)?;
+        let can_get_there = self.test(&self.levels.condition(region))?;
+        self.forest.then(is_at_home, can_get_there)
     }
 
     /// Those of the states that have the party on a goal.

@@ -6,6 +6,7 @@
 //! state is like that, no party is lost for want of a key.
 
 use super::Search;
+use super::aim::{Aim, Taste};
 use super::outlook::{CountedMoves, Outlook};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Relation, Set};
@@ -50,8 +51,14 @@ impl Search<'_> {
                 continue;
             }
             let doomed = self.space.leading(outlook.hopeful, relation, lost)?;
-            let aim = self.likeliest(doomed)?.expect("the relation leads across");
-            let Some(after) = aim.after(self.sheet.model, id) else {
+            let surely_doomed = self.space.forest.intersection(doomed, outlook.matched)?;
+            let known = self.known_aim(surely_doomed)?;
+            let mut aim = match known {
+                Some(aim) => aim,
+                None => self.aim_for(doomed)?.expect("the relation leads across"),
+            };
+            aim.state.region = self.sheet.model.transitions[id].from;
+            let Some(after) = aim.state.after(self.sheet.model, id) else {
                 is_complete = false;
                 continue;
             };
@@ -64,7 +71,7 @@ impl Search<'_> {
                 return Ok(self.shared.is_empty());
             }
             // A play that ends anywhere else may not have the keys to be winning.
-            let enough = if self.shared.is_empty() { doomed } else { self.space.only(&aim)? };
+            let enough = if self.shared.is_empty() { doomed } else { self.space.only(&aim.state)? };
             let Some(mut play) = self.play_to(&aim, enough)? else {
                 is_complete = false;
                 continue;
@@ -89,14 +96,14 @@ impl Search<'_> {
         let can_gain = forest.saturated_within(gains, &backwards, self.reachable)?;
         let mut stuck = forest.difference(self.reachable, can_gain)?;
         for (keys, &unlocking) in self.shared.types.iter().zip(&moves.unlocking) {
-            let with_a_key = self.space.forest.at_least(stuck, &keys.balance, 1)?;
+            let with_a_key = keys.carrying(&mut self.space.forest, stuck, 1)?;
             let by_a_lock = self.space.leading(with_a_key, unlocking, outlook.hopeful)?;
             let can_unlock = self.space.forest.saturated_within(by_a_lock, &backwards, with_a_key)?;
             stuck = self.space.forest.difference(stuck, can_unlock)?;
         }
         stuck = self.space.forest.intersection(stuck, outlook.hopeful)?;
         for keys in &self.shared.types {
-            stuck = self.space.forest.at_least(stuck, &keys.balance, 0)?;
+            stuck = keys.carrying(&mut self.space.forest, stuck, 0)?;
         }
         Ok(stuck)
     }
@@ -125,7 +132,9 @@ impl Search<'_> {
     ) -> Result<bool, Stopped> {
         let mut is_complete = true;
         for _ in 0..MOST_TRACED {
-            let Some(aim) = self.plainest(stuck)? else { break };
+            let Some(state) = self.pick(stuck, Taste::Plain)? else { break };
+let (matching, _) = self.matching(&state, &[])?;
+let aim = Aim { state, matching };
             if list.is_full() {
                 break;
             }
@@ -135,7 +144,7 @@ impl Search<'_> {
             };
             is_complete &= fatal.is_some();
             // The states that the party can wander among from there are the same plight.
-            let only = self.space.only(&aim)?;
+            let only = self.space.only(&aim.state)?;
             let alike = self.space.forest.saturated(only, &moves.keyless)?;
             stuck = self.space.forest.difference(stuck, alike)?;
         }

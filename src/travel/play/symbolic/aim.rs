@@ -1,0 +1,84 @@
+//! Picks, from a set, a state to which a real play can be found.
+
+use super::Search;
+use super::matching::Matching;
+use crate::sheet::ThingKey;
+use crate::travel::play::budget::Stopped;
+use crate::travel::play::diagram::Set;
+use crate::travel::play::model::PlayState;
+
+/// A state, and a way to pay for the shared locks that are open in it.
+pub(super) struct Aim {
+    pub state: PlayState,
+    pub matching: Matching,
+}
+
+/// What a shared key is worth in a state, against an opened lock.
+#[derive(Clone, Copy)]
+pub(super) enum Taste {
+    /// The state in which least has happened.
+    Plain,
+    /// It opens a lock to get a key.
+    Generous,
+    /// It opens a lock only to get more than one key.
+    Thrifty,
+}
+
+impl Search<'_> {
+    /// The state of a set that best suits a taste, and otherwise is as plain as can be.
+    pub(super) fn pick(&mut self, set: Set, taste: Taste) -> Result<Option<PlayState>, Stopped> {
+        let outweighing = self.space.levels.height() as i64;
+        let (key, lock) = match taste {
+            Taste::Plain => (0, 0),
+            Taste::Generous => (3, -2),
+            Taste::Thrifty => (2, -3),
+        };
+        let worth = self.space.levels.worth(|bit| match bit {
+            _ if self.shared.is_key(bit) => key * outweighing - 1,
+            _ if self.shared.is_lock(bit) => lock * outweighing - 1,
+            _ => -1,
+        });
+        self.space.best(set, &worth)
+    }
+
+    /// A plain state that is known to be real, or else one that is likely to be.
+    pub(super) fn aim_for(&mut self, set: Set) -> Result<Option<Aim>, Stopped> {
+        match self.known_aim(set)? {
+            Some(aim) => Ok(Some(aim)),
+            None => self.likely_aim(set, &[]),
+        }
+    }
+
+    pub(super) fn known_aim(&mut self, set: Set) -> Result<Option<Aim>, Stopped> {
+        for index in 0..self.followed.len() {
+            let real = self.space.forest.intersection(set, self.followed[index].1)?;
+            if let Some(state) = self.pick(real, Taste::Plain)? {
+                let mut matching = self.followed[index].0.clone();
+                matching.0.retain(|lock, _| state.settings.get(*lock));
+                return Ok(Some(Aim { state, matching }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries each taste for a state whose locks can all be matched, by a play that avoids some
+    /// doors. If there is none, it gives the one with most locks matched.
+    pub(super) fn likely_aim(
+        &mut self,
+        set: Set,
+        avoiding: &[ThingKey],
+    ) -> Result<Option<Aim>, Stopped> {
+        let mut best: Option<Aim> = None;
+        for taste in [Taste::Plain, Taste::Generous, Taste::Thrifty] {
+            let Some(state) = self.pick(set, taste)? else { break };
+            let (matching, is_whole) = self.matching(&state, avoiding)?;
+            if is_whole {
+                return Ok(Some(Aim { state, matching }));
+            }
+            if best.as_ref().is_none_or(|best| matching.0.len() > best.matching.0.len()) {
+                best = Some(Aim { state, matching });
+            }
+        }
+        Ok(best)
+    }
+}

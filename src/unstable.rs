@@ -39,7 +39,10 @@ pub mod travel {
     }
 
     pub mod play {
-        pub use crate::travel::play::{Method, OtherTraps, PartyMove, PlayQuestion, Plays, Solution, exits, solve, solve_by, start};
+        pub use crate::travel::play::{
+            Method, OtherTraps, PartyMove, PlayQuestion, Plays, Solution, exits, solve, solve_by,
+            start,
+        };
     }
 }
 

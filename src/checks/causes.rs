@@ -24,8 +24,10 @@ pub(super) fn fold(
     if losses.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let trial = |blockage: &Blockage, beyond| cut_off::is_passed_once_mended(plan, blockage, beyond, cancel);
-let Some(blockages) = Blockages::find(plan, plays, &trial, cancel)? else {
+    let trial = |blockage: &Blockage, beyond| {
+        cut_off::is_passed_once_mended(plan, blockage, beyond, cancel)
+    };
+    let Some(blockages) = Blockages::find(plan, plays, &trial, cancel)? else {
         faults.extend(runner.fault(&cut_off::CHECK, None, 0, Severity::Info, Unexplained));
         return Ok(());
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Fix, MOST_FAULTS, Replay, Siblings, Subject};
 use crate::plan::{Door, FloorPlan, Plan};
 use crate::sheet::{ExpectKey, Kind, Origin, Place, Severity, Square, Thing, ThingKey, limits};
-use crate::travel::play::Plays;
+use crate::travel::play::{Plays, Speller};
 use crate::travel::{Cancel, Cancelled};
 
 pub struct Check {
@@ -54,7 +54,7 @@ pub(super) trait Violation: Send + Sync + 'static {
     }
 
     /// The moves of that replay, if it is a play.
-    fn moves(&self, _plan: &Plan) -> Option<String> {
+    fn moves(&self, _speller: &mut Speller) -> Option<String> {
         None
     }
 

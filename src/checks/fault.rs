@@ -12,7 +12,7 @@ use crate::sheet::{
     ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words,
 };
 use crate::text::{Baseline, Position};
-use crate::travel::play::Playthrough;
+use crate::travel::play::{Playthrough, Speller};
 use crate::travel::{Body, Stop};
 
 #[derive(Clone)]
@@ -62,7 +62,8 @@ impl Replay {
             body: Body::party(plan.rules()),
             path: play.path.clone(),
             stop: None,
-            play: Some(Arc::new(play)), skipped: 0,
+            play: Some(Arc::new(play)),
+            skipped: 0,
         }
     }
 }
@@ -122,7 +123,12 @@ impl<'a> FaultRef<'a> {
 
     /// The moves of the play into a soft-lock, as JSON spells them.
     pub fn moves(self) -> Option<String> {
-        (!self.is_stale).then(|| self.fault.violation.moves(self.plan))?
+        self.moves_by(&mut Speller::new(self.plan))
+    }
+
+    /// The same, by a speller of this plan that other faults share.
+    pub(crate) fn moves_by(self, speller: &mut Speller) -> Option<String> {
+        if self.is_stale { None } else { self.fault.violation.moves(speller) }
     }
 
     /// The turning points of that play: where it starts, where it fires triggers, and its last

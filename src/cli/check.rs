@@ -14,6 +14,7 @@ use super::{ExitStatus, output, report};
 use crate::sheet::words;
 use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError};
 use crate::text::Position;
+use crate::travel::play::Speller;
 
 /// Check sheets, and the sheets in folders
 #[derive(clap::Args)]
@@ -205,6 +206,7 @@ impl<'a> CheckRun<'a> {
         }
         self.summary.has_overflowed |=
             !faults.is_empty() && !opened.checked.diagnostics().overflowed().is_empty();
+        let mut speller = Speller::new(opened.checked.plan());
         output::with_stdout(|out| {
             for (number, fault) in (earlier..).zip(&faults) {
                 match (self.args.format, &styler) {
@@ -216,7 +218,7 @@ impl<'a> CheckRun<'a> {
                             out,
                             "{}\n  {}",
                             if number == 0 { "" } else { "," },
-                            fault.json(cause.copied())
+                            fault.json(cause.copied(), &mut speller)
                         )
                     }
                     (ReportFormat::Github, _) => fault.write_github(out),

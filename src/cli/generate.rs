@@ -55,7 +55,8 @@ pub(crate) fn run(args: &GenerateArgs) -> Result<ExitStatus> {
         seed: args.seed.unwrap_or(1),
         floors: args.floors,
         size: args.size,
-        puzzles: args.puzzles, shared_keys: args.shared_keys,
+        puzzles: args.puzzles,
+        shared_keys: args.shared_keys,
     };
     let text = match args.audit {
         Some(runs) => audit(options, &rules, runs)?.to_string(),

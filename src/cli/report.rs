@@ -13,6 +13,7 @@ use crate::look::Role;
 use crate::sheet::{Severity, words};
 use crate::store::{self, Opened};
 use crate::text::Position;
+use crate::travel::play::Speller;
 
 /// A fault with the file and the line that it is written on.
 pub(crate) struct LocatedFault<'a> {
@@ -133,7 +134,7 @@ impl LocatedFault<'_> {
     }
 
     /// `caused_by` is the index of its cause among all the diagnostics.
-    pub(crate) fn json(&self, caused_by: Option<usize>) -> Value {
+    pub(crate) fn json(&self, caused_by: Option<usize>, speller: &mut Speller) -> Value {
         let FaultRef { plan, fault, .. } = self.found;
         let at = self.found.square();
         let message = self.found.message();
@@ -157,7 +158,7 @@ impl LocatedFault<'_> {
         });
         if self.found.has_replay() {
             object["play"] = json_path(plan.sheet(), &self.found.waypoints());
-            if let Some(moves) = self.found.moves() {
+            if let Some(moves) = self.found.moves_by(speller) {
                 object["moves"] = moves.into();
             }
         }

@@ -28,14 +28,20 @@ impl Options {
 
     /// The usual floors and size, without puzzles.
     pub fn new(seed: u64) -> Self {
-        Self { seed, floors: Self::USUAL_FLOORS, size: Self::USUAL_SIZE, puzzles: false, shared_keys: false }
+        Self {
+            seed,
+            floors: Self::USUAL_FLOORS,
+            size: Self::USUAL_SIZE,
+            puzzles: false,
+            shared_keys: false,
+        }
     }
 
     /// The command that makes this dungeon. It spells out every option, so that it outlives a
     /// change of defaults.
     pub fn command(&self) -> String {
         let puzzles = if self.puzzles { " --puzzles" } else { "" };
-let shared_keys = if self.shared_keys { " --shared-keys" } else { "" };
+        let shared_keys = if self.shared_keys { " --shared-keys" } else { "" };
         format!(
             "crawlspace generate --seed {} --floors {} --size {}{puzzles}{shared_keys}",
             self.seed, self.floors, self.size

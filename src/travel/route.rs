@@ -51,19 +51,6 @@ impl Mover<'_> {
         RouteSearch::new(*self, RouteMode::Shortest).run(from, to, cancel)
     }
 
-    /// A route of straight moves and stairs, as the party plays, that keeps off the squares which
-    /// `avoids` picks.
-    pub(crate) fn play_route(
-        &self,
-        from: Place,
-        to: Place,
-        avoids: &dyn Fn(Place) -> bool,
-    ) -> Option<Route> {
-        Cancel::never(|cancel| {
-            RouteSearch::new(*self, RouteMode::Played(avoids)).run(from, to.into(), cancel)
-        })
-    }
-
     pub fn way(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Way, Cancelled> {
         Ok(match self.route(from, to, cancel)? {
             Some(Route { path, length }) => {

@@ -18,14 +18,9 @@ const DIAGONAL: u64 = 23_726_566;
 /// What a refused move costs when looking for what stops a body: more than any detour.
 const REFUSED: u64 = STRAIGHT << 16;
 
-/// On a sheet of more squares than this, a play's route heads for its goal and need not be the
-/// shortest.
-const LARGE_SHEET: usize = 50_000;
-
 #[derive(Clone, Copy)]
-pub(crate) enum RouteMode<'a> {
+pub(crate) enum RouteMode {
     Shortest,
-    Played(&'a dyn Fn(Place) -> bool),
     /// Takes refused moves too, at a price.
     Forced,
 }
@@ -64,14 +59,14 @@ struct Aloft {
 /// A* within a floor; Dijkstra where stairs could make any estimate too high.
 pub(crate) struct RouteSearch<'a> {
     mover: Mover<'a>,
-    mode: RouteMode<'a>,
+    mode: RouteMode,
     tables: FxHashMap<FloorKey, FloorCosts>,
     airspaces: FxHashMap<Sky, Airspace>,
     jumped_from: FxHashMap<Place, Place>,
 }
 
 impl<'a> RouteSearch<'a> {
-    pub(crate) fn new(mover: Mover<'a>, mode: RouteMode<'a>) -> Self {
+    pub(crate) fn new(mover: Mover<'a>, mode: RouteMode) -> Self {
         Self {
             mover,
             mode,
@@ -94,17 +89,12 @@ impl<'a> RouteSearch<'a> {
         }
         let has_jumps =
             mover.plan.sheet().things.values().any(|thing| thing.to.is_some() || thing.drops);
-        let is_hasty =
-            matches!(mode, RouteMode::Played(_)) && mover.plan.sheet().area() > LARGE_SHEET;
+
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;
             let x = u64::from(left.x.unsigned_abs());
             let y = u64::from(left.y.unsigned_abs());
-            match (is_hasty, has_jumps) {
-                (true, _) => 3 * (x + y) * STRAIGHT,
-                (false, true) => 0,
-                (false, false) => x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT,
-            }
+            if has_jumps { 0 } else { x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT }
         };
         let mut queue = BinaryHeap::from([(Reverse(0), 1, RoutePoint::Ground(from))]);
         self.improve(mover.plan.floor(from.floor), from.square, 1, 0);
@@ -122,15 +112,8 @@ impl<'a> RouteSearch<'a> {
             };
             let floor = mover.plan.floor(here.floor);
             let table = self.table(floor);
-            let Some(index) =
-                floor.size().index(here.square).filter(|index| table.cost[*index] >= cost)
-            else {
+            if floor.size().index(here.square).is_none_or(|index| table.cost[index] < cost) {
                 continue;
-            };
-            if is_hasty {
-                // A better way to it may turn up, but following that would mean searching on from
-                // it again.
-                table.cost[index] = 1;
             }
             if here.floor == goal.floor && goal.area.contains(here.square) {
                 return Ok(Some(self.trace(from, here)));
@@ -142,10 +125,9 @@ impl<'a> RouteSearch<'a> {
                 }
             }
             for (next, price, came) in moves.drain(..) {
-                let avoided = matches!(mode, RouteMode::Played(avoids) if avoids(next));
                 let there = if came == BY_JUMP { mover.plan.floor(next.floor) } else { floor };
                 let cost = cost.saturating_add(price);
-                if !avoided && self.improve(there, next.square, cost, came) {
+                if self.improve(there, next.square, cost, came) {
                     if came == BY_JUMP {
                         self.jumped_from.insert(next, here);
                     }

@@ -114,7 +114,8 @@ fn one_spoiled_square_of_a_generated_dungeon_gets_one_message_beside_it() {
 fn a_gate_is_not_blamed_when_a_spoiled_square_parts_it_from_its_trigger() {
     let (mut unfinishable, mut misses) = (0, Vec::new());
     for seed in 1..=40 {
-        let options = Options { puzzles: true, floors: 1 + seed as usize % 2, ..Options::new(seed) };
+        let options =
+            Options { puzzles: true, floors: 1 + seed as usize % 2, ..Options::new(seed) };
         let dungeon = Dungeon::new(&options, &Rules::built_in()).unwrap();
         let plan = dungeon.checked.plan();
         let path = play::solve(plan, &Cancel::default()).unwrap().play(plan).unwrap().path;
@@ -127,7 +128,8 @@ fn a_gate_is_not_blamed_when_a_spoiled_square_parts_it_from_its_trigger() {
         let mut rng = SeededRng::new(seed);
         for how in [0, 2, 0, 2, 0, 2] {
             let mut checked =
-                CheckedDocument::read(dungeon.text.clone().into_bytes(), Rules::built_in()).unwrap();
+                CheckedDocument::read(dungeon.text.clone().into_bytes(), Rules::built_in())
+                    .unwrap();
             let place = *rng.pick(&corridors).unwrap();
             let floor = checked.sheet().floors[plan.sheet().floor_number(place.floor) - 1].handle;
             spoil(&mut checked, place.square.on(floor), how);
@@ -137,8 +139,15 @@ fn a_gate_is_not_blamed_when_a_spoiled_square_parts_it_from_its_trigger() {
             unfinishable += 1;
             let shown = checked.faults().filter(|it| !it.fault.is_folded());
             let messages: Vec<_> = shown.map(|found| found.message().text).collect();
-            if messages.iter().any(|text| text.contains("no play gets past") || text.contains("never opens")) {
-                misses.push(format!("seed {seed}, damage {how} at {} {}: {messages:#?}", place.square, plan.sheet().floor_number(place.floor)));
+            if messages
+                .iter()
+                .any(|text| text.contains("no play gets past") || text.contains("never opens"))
+            {
+                misses.push(format!(
+                    "seed {seed}, damage {how} at {} {}: {messages:#?}",
+                    place.square,
+                    plan.sheet().floor_number(place.floor)
+                ));
             }
         }
     }

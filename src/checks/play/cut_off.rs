@@ -2,11 +2,11 @@ use crate::checks::check::{CheckContext, Finder, Violation};
 use crate::checks::{Check, Fix, Message};
 use crate::edit::Draft;
 use crate::plan::Plan;
-use crate::travel::{Cancel, Cancelled};
-use std::sync::Arc;
 use crate::sheet::{Place, Severity, words};
 use crate::travel::play::{self, Blockage, Obstacle};
 use crate::travel::{Body, Reason};
+use crate::travel::{Cancel, Cancelled};
+use std::sync::Arc;
 
 pub(crate) static CHECK: Check = Check {
     code: "cut-off",
@@ -104,7 +104,7 @@ impl CutOff {
             let gate = plan.seen_from(plan.thing(gate), self.blockage.to.floor);
             return Some(format!("it parts {gate} from what works it"));
         }
-match reason {
+        match reason {
             Reason::Step(_) if self.blockage.is_way_back => {
                 Some("the party can drop down for a trigger, and cannot climb back".to_owned())
             }

@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, words};
-use crate::travel::play::{self, OtherTraps, PartyMove, Plays, Trap};
+use crate::travel::play::{self, OtherTraps, PartyMove, Plays, Speller, Trap};
 
 pub(crate) static CHECK: Check = Check {
     code: "soft-lock",
@@ -74,16 +74,11 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     found.severity = (!has_exit).then_some(Severity::Warning);
     let has_mechanisms = !plays.traps.is_empty() && plan.has_mechanisms();
     let has_more = plays.other_traps == OtherTraps::Unlisted;
- for trap in &plays.traps {
+    for trap in &plays.traps {
         found.add_at(
             Subject::Sheet,
             trap.from_squares[0],
-            SoftLock {
-                trap: trap.clone(),
-                has_exit,
-                has_more,
-                has_mechanisms,
-            },
+            SoftLock { trap: trap.clone(), has_exit, has_more, has_mechanisms },
         );
     }
     found.add_if(has_more && are_all_allowed(plan, plays), Unlisted);
@@ -184,8 +179,8 @@ impl Violation for SoftLock {
         Some(Replay { skipped, ..Replay::of(plan, play) })
     }
 
-    fn moves(&self, plan: &Plan) -> Option<String> {
-        self.trap.witness.spelled(plan)
+    fn moves(&self, speller: &mut Speller) -> Option<String> {
+        speller.spell(&self.trap.witness)
     }
 
     fn waypoints(&self, plan: &Plan) -> Vec<Place> {

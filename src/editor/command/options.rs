@@ -127,7 +127,8 @@ pub struct GenerateOptions {
     pub seed: Option<u64>,
     pub floors: Option<usize>,
     pub size: Option<Size>,
-    pub puzzles: bool, pub shared_keys: bool,
+    pub puzzles: bool,
+    pub shared_keys: bool,
 }
 
 fn yes_or_no(key: &str, value: &str) -> Outcome<bool> {
@@ -139,8 +140,13 @@ fn yes_or_no(key: &str, value: &str) -> Outcome<bool> {
 }
 
 impl Keyed for GenerateOptions {
-    const KEYS: &[(&str, &str)] =
-        &[("seed", "N"), ("floors", "N"), ("size", "WxH"), ("puzzles", "yes"), ("shared-keys", "yes")];
+    const KEYS: &[(&str, &str)] = &[
+        ("seed", "N"),
+        ("floors", "N"),
+        ("size", "WxH"),
+        ("puzzles", "yes"),
+        ("shared-keys", "yes"),
+    ];
     const ARE_FLAGS: bool = true;
 
     fn set(&mut self, key: &str, value: &str) -> Outcome {

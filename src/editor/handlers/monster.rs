@@ -119,6 +119,7 @@ pub(crate) fn route_replay(editor: &Editor) -> Option<Replay> {
         body: monster.body.clone(),
         path: walk.path,
         stop: walk.stop,
-        play: None, skipped: 0,
+        play: None,
+        skipped: 0,
     })
 }

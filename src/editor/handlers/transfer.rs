@@ -16,7 +16,8 @@ pub(crate) fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Ou
             FormRow::always("seed", usual.seed.to_string()),
             FormRow::always("floors", usual.floors.to_string()),
             FormRow::always("size", usual.size.to_string()),
-            FormRow::always("puzzles", "no".to_owned()), FormRow::always("shared-keys", "no".to_owned()),
+            FormRow::always("puzzles", "no".to_owned()),
+            FormRow::always("shared-keys", "no".to_owned()),
         ];
         let form = Form::new("Generate a dungeon".to_owned(), rows, 0, |rows| {
             Pairs::of(rows).map(Command::Generate)
@@ -27,7 +28,9 @@ pub(crate) fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Ou
         seed: seed.unwrap_or(usual.seed),
         floors: floors.unwrap_or(usual.floors),
         size: size.unwrap_or(usual.size),
-        puzzles, shared_keys };
+        puzzles,
+        shared_keys,
+    };
     leave(editor, Command::Generate(given), Effect::Open(SheetSource::Generated(options)))
 }
 

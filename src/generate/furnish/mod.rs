@@ -53,7 +53,8 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             materials: WordPool::materials(),
             key_types: KeyTypes::default(),
             floor_names: WordPool::floors(),
-            floors_left: options.floors, shares_keys: options.shared_keys,
+            floors_left: options.floors,
+            shares_keys: options.shared_keys,
             locks_above: 0,
             stairs_down: None,
         }

@@ -25,6 +25,7 @@ mod symbolic;
 mod tangle;
 mod traps;
 mod verdict;
+mod walker;
 mod witness;
 mod zones;
 
@@ -41,7 +42,7 @@ pub(crate) use rules::{Machine, Party};
 pub(crate) use solve::comes_to;
 pub(crate) use story::narrate;
 pub(crate) use tangle::Tangle;
-pub(crate) use witness::{Playthrough, Witness};
+pub(crate) use witness::{Playthrough, Speller, Witness};
 pub(crate) use zones::Obstacle;
 
 use super::{Body, Cancel, Cancelled, Gates, Mover, PitRule, Stop};
@@ -208,7 +209,11 @@ impl Plays {
         Self::search_by(plan, Method::Best, cancel)
     }
 
-    pub fn search_by(plan: &Plan, method: Method, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+    pub fn search_by(
+        plan: &Plan,
+        method: Method,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Cancelled> {
         let Ok(start) = start(plan) else { return Ok(None) };
         verdict::search(plan, start, method, cancel).map(Some)
     }

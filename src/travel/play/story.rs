@@ -22,13 +22,13 @@ pub(crate) fn narrate(
     if phrases.is_empty() && !machine.holds_a_gate(before.at) && !machine.holds_a_gate(after.at) {
         return phrases;
     }
+    let unlike = after.gates_unlike(before, machine);
     let moved = [("opens", true), ("shuts", false)].into_iter().filter_map(|(verb, is_open)| {
         let has_moved = |gate: &ThingKey| {
             after.finds_open(machine, *gate) == is_open
-                && before.finds_open(machine, *gate) != is_open
                 && !happenings.contains(&Happening::Unlocked(*gate))
         };
-        let gates: Vec<_> = machine.moving_gates().filter(has_moved).collect();
+        let gates: Vec<_> = unlike.iter().copied().filter(has_moved).collect();
         let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
         let named = gates.iter().take(MOST_GATES).map(|gate| plan.thing(*gate));
         let named = named.map(|gate| plan.seen_from(gate, after.at.floor));

@@ -3,9 +3,9 @@
 
 use super::rules::{Bit, Happening, Machine, Party, PartyMove};
 use super::story;
+use super::walker::Walker;
 use crate::plan::Plan;
 use crate::sheet::Place;
-use crate::travel::{Body, Mover};
 
 /// A play from the start.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -33,14 +33,42 @@ pub struct Playthrough {
     flips: Vec<(usize, Bit)>,
 }
 
+/// Spells out the witnesses of one plan. It keeps what they have in common, so the first costs most.
+pub(crate) struct Speller<'a> {
+    plan: &'a Plan,
+    prepared: Option<(Machine, Walker<'a>)>,
+}
+
+impl<'a> Speller<'a> {
+    pub(crate) fn new(plan: &'a Plan) -> Self {
+        Self { plan, prepared: None }
+    }
+
+    /// The moves as JSON gives them. `None` only if the witness was found in another plan.
+    pub(crate) fn spell(&mut self, witness: &Witness) -> Option<String> {
+        let plan = self.plan;
+        let (machine, walker) = self.prepared.get_or_insert_with(|| {
+            let machine = Machine::of(plan);
+            let walker = Walker::new(plan, &machine);
+            (machine, walker)
+        });
+        Some(spelled(&witness.moves(machine, plan, walker)?.concat()))
+    }
+}
+
 impl Witness {
     /// The moves of each leg. `None` only if it was found in another plan.
-    fn moves(&self, machine: &Machine, plan: &Plan) -> Option<Vec<Vec<PartyMove>>> {
+    fn moves(
+        &self,
+        machine: &Machine,
+        plan: &Plan,
+        walker: &mut Walker,
+    ) -> Option<Vec<Vec<PartyMove>>> {
         let mut party = Party::begin(machine, plan, plan.start()?.1.place()).0;
         let mut legs = Vec::new();
         for leg in &self.0 {
             let mut moves = Vec::new();
-            let path = walk(machine, plan, &party, leg.to)?;
+            let path = walker.walk(machine, &party, leg.to)?;
             for pair in path.windows(2) {
                 moves.push(move_between(plan, pair[0], pair[1])?);
             }
@@ -58,11 +86,6 @@ impl Witness {
         Some(legs)
     }
 
-    /// The moves as JSON gives them.
-    pub fn spelled(&self, plan: &Plan) -> Option<String> {
-        Some(spelled(&self.moves(&Machine::of(plan), plan)?.concat()))
-    }
-
     /// `None` only if it was found in another plan.
     pub fn play(&self, plan: &Plan) -> Option<Playthrough> {
         let machine = Machine::of(plan);
@@ -74,15 +97,16 @@ impl Witness {
             moves: Vec::new(),
             path: Vec::new(),
             steps: Vec::new(),
-            leg_ends: Vec::new(), flips: Vec::new(),
+            leg_ends: Vec::new(),
+            flips: Vec::new(),
         };
         play.record(plan, &untouched, &party, &happenings);
-        for leg in self.moves(&play.machine, plan)? {
+        for leg in self.moves(&play.machine, plan, &mut Walker::new(plan, &play.machine))? {
             for party_move in leg {
-            let (next, happenings) = party.after(&play.machine, plan, party_move)?;
-            play.moves.push(party_move);
-            play.record(plan, &party, &next, &happenings);
-            party = next;
+                let (next, happenings) = party.after(&play.machine, plan, party_move)?;
+                play.moves.push(party_move);
+                play.record(plan, &party, &next, &happenings);
+                party = next;
             }
             play.leg_ends.push(play.moves.len());
         }
@@ -93,22 +117,6 @@ impl Witness {
 /// `EEpWS>t`.
 fn spelled(moves: &[PartyMove]) -> String {
     moves.iter().map(PartyMove::to_string).collect()
-}
-
-/// The squares of a short walk that disturbs nothing but what its last square does.
-fn walk(machine: &Machine, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Place>> {
-    if party.at == to {
-        return Some(Vec::new());
-    }
-    let mover = Mover {
-        plan,
-        body: &Body::party(plan.rules()),
-        gates: &party.gates_once_off_plates(machine),
-    };
-    // A pack fires from several squares, and the way to one of them may lie over another.
-    let disturbing = party.having_fired_at(machine, plan, to).disturbing_squares(machine, plan);
-    let avoids = |place| place != to && disturbing.contains(&place);
-    Some(mover.play_route(party.at, to, &avoids)?.path)
 }
 
 /// Which step or flight of stairs it is that leads from one square onto another.

@@ -94,7 +94,18 @@ fn hundreds_of_locks_in_a_row_and_thousands_of_doors_on_one_lever_are_settled() 
 fn dump() {
     use crate::models::*;
     std::fs::create_dir_all("/tmp/l").unwrap();
-    for (name, text) in [("large", lattice(1024, 1024, Some(10_000), false)), ("mid", lattice(324, 324, Some(1000), false)), ("warren", warren(1, true, true)), ("explosion", explosion(40)), ("switch80", puzzles::switchboard(80)), ("g24", puzzles::gauntlet(24, 1, false)), ("g60", puzzles::gauntlet(60, 1, false)), ("g60b", puzzles::gauntlet(60, 2, false)), ("g60t", puzzles::gauntlet(60, 3, true)), ("g240", puzzles::gauntlet(240, 1, false))] {
+    for (name, text) in [
+        ("large", lattice(1024, 1024, Some(10_000), false)),
+        ("mid", lattice(324, 324, Some(1000), false)),
+        ("warren", warren(1, true, true)),
+        ("explosion", explosion(40)),
+        ("switch80", puzzles::switchboard(80)),
+        ("g24", puzzles::gauntlet(24, 1, false)),
+        ("g60", puzzles::gauntlet(60, 1, false)),
+        ("g60b", puzzles::gauntlet(60, 2, false)),
+        ("g60t", puzzles::gauntlet(60, 3, true)),
+        ("g240", puzzles::gauntlet(240, 1, false)),
+    ] {
         std::fs::write(format!("/tmp/l/{name}.sheet.toml"), text).unwrap();
     }
 }

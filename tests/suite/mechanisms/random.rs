@@ -124,11 +124,20 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
     for floor in 0..floors {
         // The way down is the last item of a floor, and the way up the first of the next.
         let has_way_up = floor > 0 && rng.below(5) > 0;
-        let kind = if floor == 0 { "start" } else if has_way_up { "stairs" } else { "rest" };
+        let kind = if floor == 0 {
+            "start"
+        } else if has_way_up {
+            "stairs"
+        } else {
+            "rest"
+        };
         let to = if has_way_up { Some(items.len() - 1) } else { None };
         items.push(Item { kind, at: (floor, 0, 0), to, ..Item::default() });
-        for (doorway, room) in [((1, 0), (2, 0)), ((0, 1), (0, 2)), ((1, 2), (2, 2)), ((0, 3), (2, 4))] {
-            let mut door = Item { kind: "door", at: (floor, doorway.0, doorway.1), ..Item::default() };
+        for (doorway, room) in
+            [((1, 0), (2, 0)), ((0, 1), (0, 2)), ((1, 2), (2, 2)), ((0, 3), (2, 4))]
+        {
+            let mut door =
+                Item { kind: "door", at: (floor, doorway.0, doorway.1), ..Item::default() };
             rooms.push((floor, 0, if doorway.1 > 1 { 2 } else { 0 }));
             match rng.below(12) {
                 0..5 if keys.len() < 6 => {
@@ -160,7 +169,8 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
     }
     let doors: Vec<_> = (0..items.len()).filter(|it| items[*it].kind == "door").collect();
     for _ in 0..rng.below(3) {
-        let mut switch = Item { kind: "switch", at: rooms[rng.below(rooms.len())], ..Item::default() };
+        let mut switch =
+            Item { kind: "switch", at: rooms[rng.below(rooms.len())], ..Item::default() };
         let (door, index) = (doors[rng.below(doors.len())], items.len());
         match rng.below(3) {
             0 => items[door].opened_by.push(index),
@@ -170,7 +180,9 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
     }
     // A passage between two closets is a way round a door.
     let mut floors = vec![floor; floors];
-    for floor in floors.iter_mut().filter(|_| rng.below(3) == 0) { floor[2][1] = Some(0); }
+    for floor in floors.iter_mut().filter(|_| rng.below(3) == 0) {
+        floor[2][1] = Some(0);
+    }
     Dungeon { floors, items: in_file_order(items) }
 }
 

@@ -115,7 +115,8 @@ fn judge_method(plan: &Plan, method: Method, truth: &Truth) -> bool {
     let plays = Plays::search_by(plan, method, &Cancel::default()).unwrap().unwrap();
     let has_proven = |question| !plays.unproven.contains(&question);
     let reached = |plays: &Plays| -> BTreeSet<_> {
-        let squares = plan.floors().flat_map(|it| it.bounds().squares().map(move |at| at.on(it.handle)));
+        let squares =
+            plan.floors().flat_map(|it| it.bounds().squares().map(move |at| at.on(it.handle)));
         squares.filter(|place| plays.may_stand(*place)).collect()
     };
     let doors = |plays: &Plays| BTreeSet::from_iter(plays.bypassed.iter().map(|(door, _)| *door));
@@ -136,14 +137,14 @@ fn judge_method(plan: &Plan, method: Method, truth: &Truth) -> bool {
         assert_eq!(plays.traps.is_empty(), best.traps.is_empty(), "{context}");
     }
     for trap in &plays.traps {
-        let moves = trap.witness.spelled(plan).unwrap_or_else(|| panic!("{context}"));
+        let moves = trap.witness.play(plan).unwrap_or_else(|| panic!("{context}")).spelled();
         let [.., before, after] = &truth.game.replay(&moves)[..] else { panic!("{context}") };
         assert!(truth.winning.contains(before), "{moves} {context}");
         assert!(!truth.winning.contains(after), "{moves} {context}");
     }
     match play::solve_by(plan, method, &Cancel::default()).unwrap() {
         Solution::Found(witness) => {
-            let moves = witness.spelled(plan).unwrap_or_else(|| panic!("{context}"));
+            let moves = witness.play(plan).unwrap_or_else(|| panic!("{context}")).spelled();
             let end = truth.game.replay(&moves).pop().unwrap().at;
             assert!(truth.exits.contains(&end), "{moves} {context}");
         }
@@ -164,7 +165,11 @@ struct Truth<'a> {
 
 /// Checks the dungeon of each seed, and counts how often each thing happened. One seed in
 /// `one_in` is also put to each method by itself.
-fn judge(seeds: Range<u64>, one_in: u64, dungeon_of: fn(u64) -> Dungeon) -> BTreeMap<String, usize> {
+fn judge(
+    seeds: Range<u64>,
+    one_in: u64,
+    dungeon_of: fn(u64) -> Dungeon,
+) -> BTreeMap<String, usize> {
     let seeds = std::env::var("MECHANISM_SEEDS").map_or(seeds, |range| {
         let (first, end) = range.split_once("..").unwrap();
         first.parse().unwrap()..end.parse().unwrap()
@@ -250,7 +255,13 @@ fn judge(seeds: Range<u64>, one_in: u64, dungeon_of: fn(u64) -> Dungeon) -> BTre
         }
         if seed % one_in == one_in - 1 {
             let can_be_won = exits.iter().any(|exit| plays.stands_on(*exit));
-            let truth = Truth { game: &game, winning: &winning, exits: &exits, can_be_won, context: &context };
+            let truth = Truth {
+                game: &game,
+                winning: &winning,
+                exits: &exits,
+                can_be_won,
+                context: &context,
+            };
             for method in [Method::Layers, Method::Saturation] {
                 assert!(judge_method(checked.plan(), method, &truth), "{method:?} {context}");
             }
@@ -269,7 +280,14 @@ fn judge(seeds: Range<u64>, one_in: u64, dungeon_of: fn(u64) -> Dungeon) -> BTre
 #[test]
 fn brute_force_agrees_on_several_floors_with_shared_and_spare_keys() {
     let seen = judge(0..400, 1, random::keyed_dungeon);
-    let wanted = ["no-way-out", "never-opens", "needs-secret", "door-bypass", "has a trap: true", "has a trap: false"];
+    let wanted = [
+        "no-way-out",
+        "never-opens",
+        "needs-secret",
+        "door-bypass",
+        "has a trap: true",
+        "has a trap: false",
+    ];
     assert!(wanted.iter().all(|what| seen.get(*what) >= Some(&5)), "{seen:?}");
     let left_open = seen.get("settled without counting keys: false").unwrap_or(&0);
     assert!(seen["settled without counting keys: true"] > 20 * left_open, "{seen:?}");

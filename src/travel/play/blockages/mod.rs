@@ -60,7 +60,8 @@ impl Blockages {
     /// `None` if the lost squares are too broken up to look through.
     pub(crate) fn find(
         plan: &Plan,
-        plays: &Plays, trial: Trial,
+        plays: &Plays,
+        trial: Trial,
         cancel: &Cancel,
     ) -> Result<Option<Self>, Cancelled> {
         let Some(mut zones) =
@@ -73,7 +74,7 @@ impl Blockages {
         let mut blame =
             Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
         let mut parting = Parting::new(plan, plays, &zones, trial);
-let mut suspects = Vec::new();
+        let mut suspects = Vec::new();
         let mut queue = BinaryHeap::new();
         let mut sources = vec![None];
         let mut round = 0_usize;
@@ -105,11 +106,12 @@ let mut suspects = Vec::new();
             }
             let earlier = passage.source.and_then(|source| repairs.owner(source));
             let mut taken = Vec::new();
-let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
+            let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
                 Some(owner) => owner,
                 None if let Some((blemish, gate)) = parting.behind(passage)? => {
                     let found = blockage(plan, &zones, blemish, &[]);
-                    let owner = repairs.owner(blemish.target).unwrap_or_else(|| blame.index_of(found));
+                    let owner =
+                        repairs.owner(blemish.target).unwrap_or_else(|| blame.index_of(found));
                     blame.all[owner as usize].parted_gate = Some(gate);
                     if repairs.owner(blemish.target).is_none() {
                         taken = repairs.mend(blemish.target, owner);
@@ -246,7 +248,8 @@ fn blockage(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePass
         looks_mistaken: suspects::looks(plan, passage) >= suspects::Looks::Mistaken,
         is_one_square: zones.facts[passage.target.index()].squares == 1,
         along: group.iter().map(|other| other.to).filter(is_near).collect(),
-        is_way_back: false, parted_gate: None,
+        is_way_back: false,
+        parted_gate: None,
         squares: 0,
     }
 }

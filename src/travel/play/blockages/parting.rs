@@ -30,7 +30,12 @@ pub(super) struct Parting<'a> {
 }
 
 impl<'a> Parting<'a> {
-    pub(super) fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones, trial: Trial<'a>) -> Self {
+    pub(super) fn new(
+        plan: &'a Plan,
+        plays: &'a Plays,
+        zones: &'a Zones,
+        trial: Trial<'a>,
+    ) -> Self {
         Self { plan, plays, zones, trial, trials_left: MOST_TRIALS }
     }
 

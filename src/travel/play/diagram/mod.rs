@@ -50,7 +50,7 @@ struct SetNode {
 }
 
 /// An operation with its operands, whose result can be looked up.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Task {
     Union(Set, Set),
     Intersection(Set, Set),
@@ -64,6 +64,11 @@ enum Task {
     Fire(saturation::MovesId, [Set; 2], Relation, Set),
 }
 
+/// A task packed small, since looking tasks up is most of the work. The number of a node leaves its
+/// top byte free.
+type TaskKey = (u32, u32, u32, u32);
+const _: () = assert!(MOST_NODES < 1 << 24);
+
 /// What is known on one level. Saturation works on a few levels at a time, so small tables for
 /// each stay in the processor's cache where one large table would not.
 struct LevelTables {
@@ -71,14 +76,14 @@ struct LevelTables {
     full: Set,
     set_with: FxHashMap<[Set; 2], Set>,
     /// The number of the set or relation that each task gave.
-    results: FxHashMap<Task, u32>,
+    results: FxHashMap<TaskKey, u32>,
 }
 
 /// Holds every node. Each result that it has to work out is one step of the budget.
 pub(crate) struct Forest<'a> {
     budget: &'a Budget<'a>,
     sets: Vec<SetNode>,
-    
+
     relations: Vec<RelationNode>,
     relation_with: FxHashMap<RelationNode, Relation>,
     tables: Vec<LevelTables>,
@@ -90,6 +95,28 @@ pub(crate) struct Forest<'a> {
 impl Level {
     pub(crate) fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl Task {
+    #[inline]
+    fn key(self) -> TaskKey {
+        let (kind, moves, [a, b, c, d]) = match self {
+            Self::Union(one, other) => (0, 0, [one.0, other.0, 0, 0]),
+            Self::Intersection(one, other) => (1, 0, [one.0, other.0, 0, 0]),
+            Self::Difference(one, other) => (2, 0, [one.0, other.0, 0, 0]),
+            Self::Image(set, relation) => (3, 0, [set.0, relation.0, 0, 0]),
+            Self::Meets(from, relation, to) => (4, 0, [from.0, relation.0, to.0, 0]),
+            Self::Either(one, other) => (5, 0, [one.0, other.0, 0, 0]),
+            Self::Then(first, second) => (6, 0, [first.0, second.0, 0, 0]),
+            Self::Reversed(relation) => (7, 0, [relation.0, 0, 0, 0]),
+            Self::Saturate(moves, set, limit) => (8, moves.0, [set.0, limit.0, 0, 0]),
+            Self::Fire(moves, [from, into], relation, limit) => {
+                (9, moves.0, [from.0, into.0, relation.0, limit.0])
+            }
+        };
+        let [high, low] = u16::to_be_bytes(moves).map(u32::from);
+        (kind << 24 | a, high << 24 | b, low << 24 | c, d)
     }
 }
 
@@ -118,7 +145,8 @@ impl<'a> Forest<'a> {
             sets: vec![end; 2],
             relations: vec![RelationNode::END; 2],
             relation_with: FxHashMap::default(),
-            tables: vec![LevelTables::new()], results: 0,
+            tables: vec![LevelTables::new()],
+            results: 0,
             moves_made: 0,
         };
         for level in 1..=height {
@@ -229,7 +257,7 @@ impl<'a> Forest<'a> {
         }
         let fresh = Set(self.sets.len() as u32);
         let level = Level(self.level(child).0 + 1);
-let set = *self.tables[level.index()].set_with.entry(children).or_insert(fresh);
+        let set = *self.tables[level.index()].set_with.entry(children).or_insert(fresh);
         if set == fresh {
             self.sets.push(SetNode { level, children });
             self.check_size()?;
@@ -245,7 +273,10 @@ let set = *self.tables[level.index()].set_with.entry(children).or_insert(fresh);
         Ok(())
     }
 
-    fn set_for(&mut self, level: Level,
+    #[inline]
+    fn set_for(
+        &mut self,
+        level: Level,
         task: Task,
         work: impl FnOnce(&mut Self) -> Result<Set, Stopped>,
     ) -> Result<Set, Stopped> {
@@ -254,11 +285,14 @@ let set = *self.tables[level.index()].set_with.entry(children).or_insert(fresh);
 
     /// Looks a task up, or else does the work and keeps its result. `level` is that of its operands.
     #[inline]
-    fn result_of(&mut self, level: Level,
+    fn result_of(
+        &mut self,
+        level: Level,
         task: Task,
         work: impl FnOnce(&mut Self) -> Result<u32, Stopped>,
     ) -> Result<u32, Stopped> {
-        if let Some(result) = self.tables[level.index()].results.get(&task) {
+        let key = task.key();
+        if let Some(result) = self.tables[level.index()].results.get(&key) {
             return Ok(*result);
         }
         self.budget.spend(1)?;
@@ -270,7 +304,7 @@ let set = *self.tables[level.index()].set_with.entry(children).or_insert(fresh);
             self.results = 0;
         }
         self.results += 1;
-        self.tables[level.index()].results.insert(task, result);
+        self.tables[level.index()].results.insert(key, result);
         Ok(result)
     }
 }

@@ -8,7 +8,7 @@ use super::{Forest, Relation, Set, Task};
 use crate::travel::play::budget::Stopped;
 
 /// For each level, the pairs of nodes that the same bits above lead to in two sets.
-pub(crate) struct Overlay(pub Vec<Vec<(Set, Set)>>);
+pub(crate) struct Overlay(Vec<Vec<(Set, Set)>>);
 
 impl Forest<'_> {
     pub(crate) fn overlay(&mut self, from: Set, to: Set) -> Result<Overlay, Stopped> {
@@ -51,7 +51,7 @@ impl Forest<'_> {
             return Ok(true);
         }
         let level = self.level(from);
-let meets = self.result_of(level, Task::Meets(from, relation, to), |forest| {
+        let meets = self.result_of(level, Task::Meets(from, relation, to), |forest| {
             let cases = forest.cases(relation, level);
             let sources = forest.children(from);
             let targets = forest.children(to);

@@ -6,7 +6,7 @@ use crate::travel::play::budget::Stopped;
 /// Pairs of rows, before and after. It has nodes only on the levels that it tests or changes, and
 /// leaves every other bit as it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Relation(u32);
+pub(crate) struct Relation(pub(super) u32);
 
 /// For a bit's value before and its value after, what then happens on the levels below.
 pub(super) type Cases = [[Relation; 2]; 2];
@@ -63,11 +63,12 @@ impl Forest<'_> {
             return Ok(other);
         }
         let level = self.top(one).max(self.top(other));
-self.relation_for(level, Task::Either(one.min(other), one.max(other)), |forest| {
+        self.relation_for(level, Task::Either(one.min(other), one.max(other)), |forest| {
             let mut cases = forest.cases(one, level);
             let others = forest.cases(other, level);
             for (before, after) in CASES {
-                cases[before][after] = forest.either(cases[before][after], others[before][after])?;
+                cases[before][after] =
+                    forest.either(cases[before][after], others[before][after])?;
             }
             forest.relation(level, cases)
         })
@@ -82,7 +83,7 @@ self.relation_for(level, Task::Either(one.min(other), one.max(other)), |forest| 
             return Ok(second);
         }
         let level = self.top(first).max(self.top(second));
-self.relation_for(level, Task::Then(first, second), |forest| {
+        self.relation_for(level, Task::Then(first, second), |forest| {
             let firsts = forest.cases(first, level);
             let seconds = forest.cases(second, level);
             let mut cases = NO_CASES;
@@ -102,7 +103,7 @@ self.relation_for(level, Task::Then(first, second), |forest| {
             return Ok(relation);
         }
         let level = self.top(relation);
-self.relation_for(level, Task::Reversed(relation), |forest| {
+        self.relation_for(level, Task::Reversed(relation), |forest| {
             let forward = forest.cases(relation, level);
             let mut cases = NO_CASES;
             for (before, after) in CASES {
@@ -121,7 +122,7 @@ self.relation_for(level, Task::Reversed(relation), |forest| {
             return Ok(set);
         }
         let level = self.level(set);
-self.set_for(level, Task::Image(set, relation), |forest| {
+        self.set_for(level, Task::Image(set, relation), |forest| {
             let cases = forest.cases(relation, level);
             let sources = forest.children(set);
             let mut children = [Set::EMPTY; 2];
@@ -162,7 +163,9 @@ self.set_for(level, Task::Image(set, relation), |forest| {
         Ok(relation)
     }
 
-    fn relation_for(&mut self, level: Level,
+    fn relation_for(
+        &mut self,
+        level: Level,
         task: Task,
         work: impl FnOnce(&mut Self) -> Result<Relation, Stopped>,
     ) -> Result<Relation, Stopped> {

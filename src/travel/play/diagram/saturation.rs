@@ -12,12 +12,12 @@ use crate::travel::play::budget::Stopped;
 pub(crate) struct Moves {
     id: MovesId,
     /// For each level, all the moves that belong to it as one relation.
-    by_level: Vec<Relation>, old: bool,
+    by_level: Vec<Relation>,
 }
 
 /// Tells the results for one set of moves from those for another.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct MovesId(u16);
+#[derive(Clone, Copy)]
+pub(super) struct MovesId(pub u16);
 
 impl Forest<'_> {
     pub(crate) fn moves(&mut self, relations: &[Relation]) -> Result<Moves, Stopped> {
@@ -31,7 +31,7 @@ impl Forest<'_> {
 
     fn moves_with(&mut self, by_level: Vec<Relation>) -> Result<Moves, Stopped> {
         self.moves_made = self.moves_made.checked_add(1).ok_or(Stopped::OverBudget)?;
-        Ok(Moves { id: MovesId(self.moves_made), by_level, old: std::env::var("OLD").is_ok() })
+        Ok(Moves { id: MovesId(self.moves_made), by_level })
     }
 
     /// The same moves, each made backwards.
@@ -45,7 +45,12 @@ impl Forest<'_> {
 
     /// The rows of a set, and all that the moves make of them.
     pub(crate) fn saturated(&mut self, set: Set, moves: &Moves) -> Result<Set, Stopped> {
-        let s=self.budget.spent(); let r = self.saturate(set, moves, self.all_rows()); if std::env::var("T").is_ok() {eprint!("f{} ", (self.budget.spent()-s)/1000);} r
+        let s = self.budget.spent();
+        let r = self.saturate(set, moves, self.all_rows());
+        if std::env::var("T").is_ok() {
+            eprint!("f{} ", (self.budget.spent() - s) / 1000);
+        }
+        r
     }
 
     /// The same, but only the rows of `limit` (Zhao and Ciardo, 2009). No move may lead into the
@@ -58,7 +63,12 @@ impl Forest<'_> {
         limit: Set,
     ) -> Result<Set, Stopped> {
         let set = self.intersection(set, limit)?;
-let s=self.budget.spent(); let r = self.saturate(set, moves, limit); if std::env::var("T").is_ok() {eprint!("b{} ", (self.budget.spent()-s)/1000);} r
+        let s = self.budget.spent();
+        let r = self.saturate(set, moves, limit);
+        if std::env::var("T").is_ok() {
+            eprint!("b{} ", (self.budget.spent() - s) / 1000);
+        }
+        r
     }
 
     fn saturate(&mut self, set: Set, moves: &Moves, limit: Set) -> Result<Set, Stopped> {
@@ -66,7 +76,7 @@ let s=self.budget.spent(); let r = self.saturate(set, moves, limit); if std::env
             return Ok(set);
         }
         let level = self.level(set);
-self.set_for(level, Task::Saturate(moves.id, set, limit), |forest| {
+        self.set_for(level, Task::Saturate(moves.id, set, limit), |forest| {
             let limits = forest.children(limit);
             let mut children = forest.children(set);
             for value in 0..2 {
@@ -92,13 +102,9 @@ self.set_for(level, Task::Saturate(moves.id, set, limit), |forest| {
             let image = self.intersection(from, limit)?;
             return self.union(into, image);
         }
-        
-        if moves.old && !into.is_empty() {
-            let part = self.fire([from, Set::EMPTY], relation, moves, limit)?;
-            return self.union(into, part);
-        }
-let level = self.level(from);
-self.set_for(level, Task::Fire(moves.id, [from, into], relation, limit), |forest| {
+
+        let level = self.level(from);
+        self.set_for(level, Task::Fire(moves.id, [from, into], relation, limit), |forest| {
             let cases = forest.cases(relation, level);
             let sources = forest.children(from);
             let limits = forest.children(limit);
@@ -108,7 +114,11 @@ self.set_for(level, Task::Fire(moves.id, [from, into], relation, limit), |forest
                 let sets = [sources[before], children[after]];
                 children[after] = forest.fire(sets, cases[before][after], moves, limits[after])?;
             }
-            if children == old { Ok(into) } else { forest.finish(level, children, old, moves, limits) }
+            if children == old {
+                Ok(into)
+            } else {
+                forest.finish(level, children, old, moves, limits)
+            }
         })
     }
 

@@ -10,8 +10,8 @@ use std::collections::{BinaryHeap, VecDeque};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Model, PlayState, TransitionId};
 use super::roam::Roam;
+use super::{Model, PlayState, TransitionId};
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Region;
@@ -128,8 +128,7 @@ pub(crate) fn distances(model: &Model) -> Vec<Option<u32>> {
         model.transitions.iter().map(|it| (it.to, it.from)).collect(),
     );
     let mut distances = vec![None; model.regions()];
-    let mut waiting: VecDeque<_> =
-        model.goals().map(|goal| (goal, 0)).collect();
+    let mut waiting: VecDeque<_> = model.goals().map(|goal| (goal, 0)).collect();
     while let Some((region, distance)) = waiting.pop_front() {
         if distances[region.index()].is_none() {
             distances[region.index()] = Some(distance);

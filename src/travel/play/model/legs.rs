@@ -38,7 +38,7 @@ pub(crate) fn told(
 ) -> ToldPlay {
     let Prepared { plan, machine, model, start, .. } = *sheet;
     let party = Party::begin(machine, plan, start).0;
-    let (mut disturbing, mut stands_on) = (party.disturbing_squares(machine, plan), party.at);
+    let mut stands_on = party.at;
     let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
     let stair_ends: FxHashSet<_> =
         stairs.flat_map(|it| plan.far_end(it).into_iter().chain([it.place()])).collect();
@@ -53,8 +53,9 @@ pub(crate) fn told(
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
         let (after, happenings) =
             before.after(machine, plan, transition.party_move).expect("the model has its rules");
+        let disturbs = |place| before.would_disturb(machine, plan, place);
         let is_simple = |place: Place| !stair_ends.contains(&place) && !has_barrier(plan, place);
-        let can_walk_off = if disturbing.contains(&before.at) {
+        let can_walk_off = if disturbs(before.at) {
             // A plate that the party is on may be holding a gate beside it.
             let floor = plan.floor(before.at.floor);
             let has_gate = |side| {
@@ -67,15 +68,13 @@ pub(crate) fn told(
                 .all(|(key, _)| before.finds_open(machine, key))
         };
         let may_walk = can_walk_off && !is_fatal;
-        let goal = (may_walk && !disturbing.contains(&before.at))
-            .then(|| walk_goal(sheet, transition, &happenings));
+        let goal =
+            (may_walk && !disturbs(before.at)).then(|| walk_goal(sheet, transition, &happenings));
         let goal = goal.flatten().filter(|goal| *goal != stands_on && is_simple(*goal));
-        if let Some(goal) =
-            goal.filter(|_| !happenings.is_empty() || disturbing.contains(&after.at))
-        {
+        if let Some(goal) = goal.filter(|_| !happenings.is_empty() || disturbs(after.at)) {
             told.witness.0.push(Leg { to: goal, then: None });
             stands_on = if transition.carriers.is_empty() { goal } else { after.at };
-        } else if !may_walk || !happenings.is_empty() || disturbing.contains(&after.at) {
+        } else if !may_walk || !happenings.is_empty() || disturbs(after.at) {
             told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
             stands_on = after.at;
         }
@@ -85,11 +84,11 @@ pub(crate) fn told(
         if !changed.is_empty() || is_fatal {
             told.deeds.push(Deed {
                 phrases: story::narrate(machine, plan, &before, &after, &happenings),
-                changed, leg: told.witness.0.len().saturating_sub(1) });
+                changed,
+                leg: told.witness.0.len().saturating_sub(1),
+            });
         }
-        if !happenings.is_empty() {
-            disturbing = after.disturbing_squares(machine, plan);
-        }
+
         (told.before, told.after) = (before, after);
     }
     told

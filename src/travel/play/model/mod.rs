@@ -81,7 +81,7 @@ pub(crate) struct Transition {
 pub(crate) type TransitionId = usize;
 
 impl Model {
-        fn with(
+    fn with(
         transitions: Vec<Transition>,
         regions: usize,
         start: PlayState,

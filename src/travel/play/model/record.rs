@@ -72,7 +72,7 @@ impl Model {
         let live_bits = machine.live_bits();
         budget.spend(OP_COST * (regions.count() + regions.drops.len() + sites.found.len()))?;
         let mut transitions = Vec::new();
-let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::default();
         for (square, party_move) in sites.moves(plan, regions) {
             let Some(from) = regions.of(square) else { continue };
             let enters = party_move.target(plan, square);
@@ -100,7 +100,9 @@ let mut seen = FxHashSet::default();
                         cost,
                         square,
                         party_move,
-                        enters, barriers: barriers.clone(), carriers,
+                        enters,
+                        barriers: barriers.clone(),
+                        carriers,
                     });
                 }
             }

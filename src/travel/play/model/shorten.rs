@@ -1,7 +1,7 @@
 //! Takes the needless deeds out of a play.
 
-use super::{Model, PlayState, TransitionId};
 use super::roam::Roam;
+use super::{Model, PlayState, TransitionId};
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;
 use crate::travel::play::rules::BitSettings;

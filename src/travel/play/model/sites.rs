@@ -30,9 +30,8 @@ impl Classifier for Sites<'_> {
     }
 
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
-        let (machine, place) = (self.machine, square.on(floor.handle));
-        let mut triggers = floor.triggers_fired_from(square);
-        triggers.retain(|(key, trigger)| machine.is_live(*key) && !trigger.is_lever());
+        let place = square.on(floor.handle);
+        let triggers = self.machine.live_triggers_at(place);
         let mut things = floor.things_at(square).chain(floor.doors_over(square));
         let stands_alone = things.any(|(key, _)| self.apart.contains(&key));
         if !stands_alone && triggers.is_empty() {
@@ -43,7 +42,7 @@ impl Classifier for Sites<'_> {
         if stands_alone {
             return fresh;
         }
-        *self.shared.entry(triggers.iter().map(|(key, _)| *key).collect()).or_insert(fresh)
+        *self.shared.entry(triggers.to_vec()).or_insert(fresh)
     }
 }
 
@@ -55,15 +54,7 @@ impl<'a> Sites<'a> {
     ) -> Result<(Regions, Self), Cancelled> {
         let apart = FxHashSet::from_iter(plan.things_set_apart());
         let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
-        for trigger in
-            machine.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever())
-        {
-            special.extend(
-                plan.floor(trigger.floor)
-                    .firing_squares(trigger)
-                    .map(|square| square.on(trigger.floor)),
-            );
-        }
+        special.extend(machine.squares_that_may_disturb());
         let mut sites =
             Self { machine, apart, special, found: Vec::new(), shared: FxHashMap::default() };
         let scanned =
@@ -110,4 +101,3 @@ impl<'a> Sites<'a> {
         moves
     }
 }
-

@@ -67,7 +67,11 @@ struct Visit {
 
 impl Model {
     /// The transitions of a play from the start, which must lead to the aim.
-    pub(crate) fn walk(&self, guide: &Guide, budget: &Budget) -> Result<Vec<TransitionId>, Stopped> {
+    pub(crate) fn walk(
+        &self,
+        guide: &Guide,
+        budget: &Budget,
+    ) -> Result<Vec<TransitionId>, Stopped> {
         let mut forbidden = self.lasting_bits();
         forbidden.difference_with(&guide.aim.settings.0);
         let mut walk = Walk {
@@ -137,7 +141,8 @@ impl Walk<'_> {
 
     /// The way to the nearest progress, if it is among the first `limit` states.
     fn search(&self, memory: Memory, limit: usize) -> Result<Option<Vec<TransitionId>>, Stopped> {
-        let first = Visit { region: self.state.region, settings: 0, last_deeds: [None; 2], came: None };
+        let first =
+            Visit { region: self.state.region, settings: 0, last_deeds: [None; 2], came: None };
         let mut visits = vec![first];
         let mut seen = FxHashSet::from_iter([first.key(memory)]);
         let mut settings = vec![self.state.settings.clone()];

@@ -36,7 +36,8 @@ pub(crate) fn find(
             let key = graph.barriers[barrier].thing;
             let floor = plan.floor(plan.thing(key).floor);
             let Some(door) = floor.door(key) else { continue };
-            if !floor.is_open(plan.thing(key).at) || !plan.circuit().gate(key).waits_for_triggers() {
+            if !floor.is_open(plan.thing(key).at) || !plan.circuit().gate(key).waits_for_triggers()
+            {
                 continue;
             }
             let side = |place| {

@@ -10,11 +10,11 @@ use super::barriers::Barriers;
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
 use crate::travel::adjacency::Adjacency;
+use crate::travel::play::PartyMove;
 pub(crate) use crate::travel::play::regions::Region;
 use crate::travel::play::regions::Regions;
 use crate::travel::play::scan::{self, BARE, Scanned};
 use crate::travel::play::witness::Leg;
-use crate::travel::play::PartyMove;
 use crate::travel::{Cancel, Cancelled, Gates};
 
 /// A set of triggers, by their numbers.
@@ -33,7 +33,7 @@ pub(crate) struct Graph {
     pub start: Region,
     /// The exits, or if the sheet has none, the start.
     pub goals: FixedBitSet,
-    }
+}
 
 /// The graph of a sheet without mechanisms, with what its numbers stand for.
 #[derive(Debug)]
@@ -98,7 +98,6 @@ impl PlainGraph {
 }
 
 impl Graph {
-
     pub(crate) fn len(&self) -> usize {
         self.features.len()
     }

@@ -92,7 +92,8 @@ fn trap(
     let kept = (Arc::clone(regions), Arc::clone(plain), Arc::clone(reached), trap_move.clone());
     let witness = move || {
         let (regions, plain, reached, trap_move) = kept;
-        let fired_in = prune::needed(&plain.graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
+        let fired_in =
+            prune::needed(&plain.graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
         super::witness(&regions, &plain, &fired_in, Leg { to: from, then: Some(fatal) })
     };
     Trap {
@@ -100,7 +101,8 @@ fn trap(
         witness: Arc::new(LazyLock::new(Box::new(witness))),
         fatal: (fatal, to),
         last_deeds: Vec::new(),
-        earlier_deeds: Vec::new(), last_deed_that_matters: None,
+        earlier_deeds: Vec::new(),
+        last_deed_that_matters: None,
         lacking: trap_move.fate.lacking.iter().map(|trigger| plain.triggers[*trigger]).collect(),
         is_dead_end: trap_move.fate.is_dead_end,
     }

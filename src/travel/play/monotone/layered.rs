@@ -54,7 +54,8 @@ impl Layers<'_> {
         let graph = &self.of_spots();
         let search = PlaySearch::new(graph, budget(graph), self.sheet.cancel);
         let mut query = WinQuery { graph, won: None };
-        let outcome = search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut query);
+        let outcome =
+            search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut query);
         let outcome = within_budget(outcome)?;
         let Some((goal, fired_in)) = query.won else { return Ok(outcome.map(|()| None)) };
         let region = self.spots[goal.index()].region;
@@ -159,7 +160,8 @@ impl Layers<'_> {
         let model = self.sheet.model;
         let bound = search.bound(graph.start, graph.no_triggers(), &[])?;
         let mut confirmed = Vec::new();
-        let outcome = traps::find(search, &bound, reached, traps::SMALL_SHEET_STATES, &mut confirmed);
+        let outcome =
+            traps::find(search, &bound, reached, traps::SMALL_SHEET_STATES, &mut confirmed);
         confirmed.sort_by_key(|trap| self.edges[&trap.ends]);
         let escape = RefCell::new(EscapeTest::new(search, reached));
         let can_win = |state: &PlayState| {
@@ -169,7 +171,8 @@ impl Layers<'_> {
         for trap in confirmed {
             let fatal = self.edges[&trap.ends].ok_or(Stopped::OverBudget)?;
             let fired_in = prune::needed(graph, reached, &trap).unwrap_or(trap.fired_in);
-            let play = self.play_through(graph, &fired_in, trap.ends.0).ok_or(Stopped::OverBudget)?;
+            let play =
+                self.play_through(graph, &fired_in, trap.ends.0).ok_or(Stopped::OverBudget)?;
             let after = model.state_after(&play).after(model, fatal).ok_or(Stopped::OverBudget)?;
             if list.repeats_a_mistake(fatal, after)? {
                 continue;
@@ -187,7 +190,8 @@ impl Layers<'_> {
     fn node_of(&self, state: &PlayState, reached: &FixedBitSet) -> Option<(Node, Fired)> {
         let fired = &state.settings.0 & &self.helpful;
         let others = &state.settings.0 ^ &fired;
-        let layer = self.settings.iter().position(|it| (&it.0 ^ &(&it.0 & &self.helpful)) == others)?;
+        let layer =
+            self.settings.iter().position(|it| (&it.0 ^ &(&it.0 & &self.helpful)) == others)?;
         let node = reached.ones().find(|node| {
             let spot = &self.spots[*node];
             let mut own = spot.features.needs.iter().chain(&spot.features.fires);

@@ -67,7 +67,8 @@ impl<'a> Layers<'a> {
     pub(crate) fn for_method(sheet: &'a Prepared<'a>, method: Method) -> Option<Self> {
         let helpful = helpful_bits(sheet);
         let changing = (0..sheet.model.bits() as u32).map(Bit);
-        let changing: Vec<_> = changing.filter(|it| sheet.bound.fixed_value(*it).is_none()).collect();
+        let changing: Vec<_> =
+            changing.filter(|it| sheet.bound.fixed_value(*it).is_none()).collect();
         let count = changing.iter().filter(|bit| helpful[bit.index()]).count();
         let suits = match method {
             Method::Best => count >= FEWEST_HELPFUL && changing.len() - count <= MOST_OTHERS,
@@ -192,7 +193,8 @@ impl<'a> Layers<'a> {
         goals: FixedBitSet,
     ) -> Graph {
         // The table's first entry is for bare nodes.
-        let number = |(index, it): (u32, &Features)| if *it == Features::default() { 0 } else { index + 1 };
+        let number =
+            |(index, it): (u32, &Features)| if *it == Features::default() { 0 } else { index + 1 };
         let next = Adjacency::new(feature_table.len(), edges);
         let mut doors: Vec<_> = self.doors.iter().collect();
         doors.sort_by_key(|(_, number)| **number);

@@ -80,7 +80,8 @@ pub(crate) fn search(
     let proven = ask(PlayQuestion::Reach, &mut |search| {
         search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut reachable)
     })?;
-    let is_exit_open = super::exits(plan).next().is_some() && reachable.reached.is_disjoint(&graph.goals);
+    let is_exit_open =
+        super::exits(plan).next().is_some() && reachable.reached.is_disjoint(&graph.goals);
     let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
     let never_opening = (0..graph.barriers.len())
         .filter(|barrier| stuck.contains(barrier) || !graph.opens(*barrier, &bound.fired));
@@ -108,7 +109,14 @@ pub(crate) fn search(
         bypassed,
         needs_secret: false,
         traps,
-        other_traps: if unproven.contains(&PlayQuestion::Traps) { OtherTraps::Unknown } else { OtherTraps::None }, unproven, tangle: Tangle::default(), steps,
+        other_traps: if unproven.contains(&PlayQuestion::Traps) {
+            OtherTraps::Unknown
+        } else {
+            OtherTraps::None
+        },
+        unproven,
+        tangle: Tangle::default(),
+        steps,
     })
 }
 

@@ -142,8 +142,7 @@ impl<'a> PlaySearch<'a> {
         let graph = self.graph;
         let spread = flood::spread(graph, from, fired, limits, is_optimistic, ends_at);
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
-        self.budget
-            .spend(spread.order.len() + (graph.len() + 8 * graph.triggers) / 256 + 16)?;
+        self.budget.spend(spread.order.len() + (graph.len() + 8 * graph.triggers) / 256 + 16)?;
         Ok(spread)
     }
 }

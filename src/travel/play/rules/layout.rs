@@ -50,7 +50,8 @@ impl Machine {
             plan,
             machine: Self::default(),
             shared_bits: FxHashMap::default(),
-            tallied: BTreeSet::new(), opening_for_good: FxHashSet::default(),
+            tallied: BTreeSet::new(),
+            opening_for_good: FxHashSet::default(),
         };
         for (key, gate) in plan.circuit().gates() {
             if gate.can_be_shut() {
@@ -74,7 +75,12 @@ impl Machine {
                 layout.fired_bit(*key);
             }
             if thing.kind.is_hazard() {
-                layout.machine.hazards.push(thing.place());
+                layout.machine.hazards.insert(thing.place());
+            }
+            if layout.machine.is_live(*key) && !thing.is_lever() {
+                for square in plan.floor(thing.floor).firing_squares(thing) {
+                    layout.machine.live_from.entry(square.on(thing.floor)).or_default().push(*key);
+                }
             }
         }
         layout.machine

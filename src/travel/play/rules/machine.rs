@@ -40,7 +40,9 @@ pub struct Machine {
     pub(super) weights: usize,
     pub(super) weights_are_live: bool,
     /// The squares of the pits and teleporters.
-    pub(super) hazards: Vec<Place>,
+    pub(super) hazards: FxHashSet<Place>,
+    /// For a square, the live triggers that arriving there fires.
+    pub(super) live_from: FxHashMap<Place, Vec<ThingKey>>,
 }
 
 #[derive(Debug)]
@@ -143,9 +145,14 @@ impl Machine {
         self.live_triggers.contains(&trigger)
     }
 
-    /// The triggers whose firing can change a verdict, in no order.
-    pub(crate) fn live_triggers(&self) -> impl Iterator<Item = ThingKey> {
-        self.live_triggers.iter().copied()
+    /// The squares where arriving may matter to a party, in no order and with repeats.
+    pub(crate) fn squares_that_may_disturb(&self) -> impl Iterator<Item = Place> {
+        self.live_from.keys().chain(&self.plates).chain(&self.hazards).copied()
+    }
+
+    /// The live triggers that arriving on a square fires.
+    pub(crate) fn live_triggers_at(&self, place: Place) -> &[ThingKey] {
+        self.live_from.get(&place).map_or(&[], Vec::as_slice)
     }
 
     /// The gates and covers that a play could find shut.

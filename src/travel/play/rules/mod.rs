@@ -15,5 +15,6 @@ mod unfold;
 pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, KeyType, Op, SpareKey};
 pub(crate) use machine::{KeyBits, Machine};
 pub(crate) use party::Party;
+pub(crate) use party_move::ONLY_TERRAIN;
 pub use party_move::PartyMove;
 pub(crate) use unfold::{Follower, Happening};

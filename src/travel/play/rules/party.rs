@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 use super::{Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, PartyMove};
 use crate::plan::Plan;
-use crate::sheet::{Name, Place, ThingKey, words};
+use crate::sheet::{Kind, Name, Place, ThingKey, words};
 use crate::travel::falls::Branches;
 use crate::travel::{Gates, PitRule};
 
@@ -93,18 +91,9 @@ impl Party {
 
     /// The gates as the party has left them, for the passage function.
     pub(crate) fn gates(&self, machine: &Machine, pits: PitRule) -> Gates {
-        self.gates_from(machine, Some(self.at), pits)
-    }
-
-    /// The gates as they are while it walks about, holding none of them and keeping off every pit.
-    pub(crate) fn gates_once_off_plates(&self, machine: &Machine) -> Gates {
-        self.gates_from(machine, None, PitRule::AllAreFloor)
-    }
-
-    fn gates_from(&self, machine: &Machine, standing_on: Option<Place>, pits: PitRule) -> Gates {
         let mut forced = BTreeMap::new();
         for gate in machine.moving_gates() {
-            forced.insert(gate, self.settings.holds(&machine.is_open(gate, standing_on)));
+            forced.insert(gate, self.settings.holds(&machine.is_open(gate, self.at)));
         }
         Gates { all_open: false, forced, pits }
     }
@@ -132,31 +121,40 @@ impl Party {
         Some(Self { at: self.at, settings: run.settings })
     }
 
-    /// The party with a square's triggers marked as fired, though they have done nothing.
-    pub(crate) fn having_fired_at(&self, machine: &Machine, plan: &Plan, place: Place) -> Self {
+    /// The party with the packs that fire from a square marked as fired, though they have done
+    /// nothing. A pack fires from several squares, and the way to one of them may lie over another.
+    pub(crate) fn ready_for_packs_at(&self, machine: &Machine, plan: &Plan, place: Place) -> Self {
         let mut party = self.clone();
-        for (trigger, _) in plan.floor(place.floor).triggers_fired_from(place.square) {
-            party.settings.change(BitChange::Set(machine.fired[&trigger], true));
+        for key in machine.live_triggers_at(place) {
+            if plan.thing(*key).kind == Kind::Pack {
+                party.settings.change(BitChange::Set(machine.fired[key], true));
+            }
         }
         party
     }
 
-    /// The squares where arriving could do something that matters, or would leave the party holding
-    /// a gate.
-    pub(crate) fn disturbing_squares(&self, machine: &Machine, plan: &Plan) -> FxHashSet<Place> {
-        let mut squares = machine.plates.clone();
-        squares.extend(&machine.hazards);
-        for key in machine.live_triggers() {
-            let trigger = plan.thing(key);
-            let is_spent = self.has_fired(machine, key) && !plan.repeats_actions(key);
-            if trigger.is_lever() || is_spent {
-                continue;
-            }
-            for square in plan.floor(trigger.floor).firing_squares(trigger) {
-                squares.insert(square.on(trigger.floor));
+    /// Whether arriving on a square could do something that matters, or would leave the party
+    /// holding a gate.
+    pub(crate) fn would_disturb(&self, machine: &Machine, plan: &Plan, place: Place) -> bool {
+        let can_act = |key: &ThingKey| !self.has_fired(machine, *key) || plan.repeats_actions(*key);
+        machine.holds_a_gate(place)
+            || machine.hazards.contains(&place)
+            || machine.live_triggers_at(place).iter().any(can_act)
+    }
+
+    /// The gates that are open for this party and shut for another, or the other way round.
+    pub(crate) fn gates_unlike(&self, other: &Self, machine: &Machine) -> Vec<ThingKey> {
+        let differs = |bit: Bit| self.settings.get(bit) != other.settings.get(bit);
+        let mut gates = Vec::new();
+        for (&key, gate) in &machine.gates {
+            let may_differ = !gate.plates.is_empty()
+                || gate.open.is_some_and(|open| differs(open.bit))
+                || gate.waits_for.iter().copied().any(differs);
+            if may_differ && self.finds_open(machine, key) != other.finds_open(machine, key) {
+                gates.push(key);
             }
         }
-        squares
+        gates
     }
 
     pub(crate) fn weights_on(&self, machine: &Machine, place: Place) -> usize {

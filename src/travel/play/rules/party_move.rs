@@ -18,7 +18,7 @@ pub enum PartyMove {
 }
 
 /// The rules of play deal with gates, so the passage function is asked only about the terrain.
-static ONLY_TERRAIN: Gates = Gates::open_with(PitRule::AllAreFloor);
+pub(crate) static ONLY_TERRAIN: Gates = Gates::open_with(PitRule::AllAreFloor);
 
 impl PartyMove {
     /// A move for each flight of stairs on a square.

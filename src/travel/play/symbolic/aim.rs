@@ -1,11 +1,14 @@
-//! Picks, from a set, a state to which a real play can be found.
+//! Picks a state from a set, and finds a real play to it.
 
 use super::Search;
 use super::matching::Matching;
 use crate::sheet::ThingKey;
-use crate::travel::play::budget::Stopped;
+use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::diagram::Set;
-use crate::travel::play::model::PlayState;
+use crate::travel::play::model::{Guide, PlayState, TransitionId};
+
+/// The budget of a walk that has only a rough guide, for each transition of the model.
+const ROUGH_WALK: usize = 400;
 
 /// A state, and a way to pay for the shared locks that are open in it.
 pub(super) struct Aim {
@@ -80,5 +83,40 @@ impl Search<'_> {
             }
         }
         Ok(best)
+    }
+
+    /// A real play to the aim, or to another state of `enough` in the same region. `None` if the
+    /// aim's matching does not lead there.
+    ///
+    /// The states that lead to the aim are a sure guide, but cost a saturation. So it first tries a
+    /// `rough` one, which has those states and others too.
+    pub(super) fn play_to(
+        &mut self,
+        aim: &Aim,
+        enough: Set,
+        rough: Option<Set>,
+    ) -> Result<Option<Vec<TransitionId>>, Stopped> {
+        let opens = |lock| aim.matching.opens(lock);
+        let model = self.sheet.model.with_keys(|it, spare| self.shared.has_key(it, spare, &opens));
+        let walk = |search: &Self, guide: Set, budget: &Budget| {
+            let guide = Guide {
+                aim: &aim.state,
+                leads_there: &|state| search.space.contains(guide, state),
+                is_enough: &|state| search.space.contains(enough, state),
+            };
+            model.walk(&guide, budget)
+        };
+        let budget = &Budget::new(ROUGH_WALK * model.transitions.len(), self.sheet.cancel);
+        if let Some(rough) = rough
+            && let Some(play) = within_budget(walk(self, rough, budget))?
+        {
+            return Ok(Some(play));
+        }
+        let only = self.space.only(&aim.state)?;
+        let leading = self.leading_to(only, opens)?;
+        if !self.space.contains(leading, &model.start) {
+            return Ok(None);
+        }
+        Ok(within_budget(walk(self, leading, self.walking))?)
     }
 }

@@ -60,7 +60,7 @@ fn propose(
     apart: &FixedBitSet,
 ) -> Vec<Option<Annex>> {
     let model = sheet.model;
-    
+
     let mut annexes: Vec<Option<Annex>> = vec![None; model.regions()];
     for way in sheet.bound.ways_in.iter().map(|id| &model.transitions[*id]) {
         let Some(known) = known_after(way, &annexes) else { continue };

@@ -48,9 +48,11 @@ impl Levels {
         let tree = Tree::new(sheet);
         let annexes = annexes::find(sheet, &tree, watched);
         let lasting = sheet.model.lasting_bits();
-let mut placed = Vec::new();
+        let mut placed = Vec::new();
         for region in sheet.bound.regions.ones().map(|index| Region(index as u32)) {
-            if annexes[region.index()].is_none() { placed.push((tree.position(region), Meaning::In(region))); }
+            if annexes[region.index()].is_none() {
+                placed.push((tree.position(region), Meaning::In(region)));
+            }
         }
         for (bit, uses) in uses_of_bits(sheet).iter().enumerate() {
             let bit = Bit(bit as u32);

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::Search;
 use super::levels::Meaning;
+use super::moves::never;
 use crate::sheet::ThingKey;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::Level;
@@ -58,8 +59,8 @@ impl Search<'_> {
         let goes_too_far = |bit: Bit| self.lasting[bit.index()] && !aim.settings.get(bit);
         let model = self.sheet.model.keeping_shut(avoiding);
         let model = model.without(|transition| transition.sets().any(goes_too_far));
-        let no_lock_opens = |_| Cond::Always(false);
-        let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &no_lock_opens));
+
+        let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &never));
         let mut unlocking = Vec::new();
         for (id, transition) in model.transitions.iter().enumerate() {
             if let Some(lock) = self.shared.lock_of(transition)
@@ -84,7 +85,7 @@ impl Search<'_> {
         };
         matcher.extend(&bound, &mut Matching::default())?;
         let is_whole = matcher.longest.0.len() == locks;
-Ok((matcher.longest, is_whole))
+        Ok((matcher.longest, is_whole))
     }
 
     /// Gives the keys that are left over to the locks that have none, the nearest pairs first.
@@ -110,7 +111,8 @@ Ok((matcher.longest, is_whole))
     /// counts as much further off, since there may be no way back from it.
     fn distance(&self, key: Bit, lock: Bit) -> Option<u32> {
         let is_on_the_start = self.sheet.model.start.settings.get(key);
-let key = if is_on_the_start { Level(0) } else { self.space.levels.of(Meaning::Set(key))? };
+        let key =
+            if is_on_the_start { Level(0) } else { self.space.levels.of(Meaning::Set(key))? };
         let lock = self.space.levels.of(Meaning::Set(lock))?;
         Some(if key > lock { 2 * (key.0 - lock.0) } else { lock.0 - key.0 })
     }
@@ -160,7 +162,6 @@ impl Matcher<'_> {
     }
 
     fn nearest_key(&self, lock: Bit, bound: &Bound, matching: &Matching) -> Option<Bit> {
-        
         let taken = FxHashSet::from_iter(matching.0.values());
         let is_free = |key: &Bit| {
             self.aim.settings.get(*key) && bound.may_hold(&key.is_set()) && !taken.contains(key)

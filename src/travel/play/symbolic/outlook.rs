@@ -1,12 +1,12 @@
 //! Whether the party can still win from a state.
 
+use super::Search;
 use super::aim::Taste;
 use super::matching::Matching;
-use super::{Doors, Search};
+use super::moves::{Doors, always, never};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Moves, Relation, Set};
 use crate::travel::play::model::PlayState;
-use crate::travel::play::rules::Cond;
 
 /// Through how many shared locks the party is followed, to learn whether it can win.
 const MOST_ROUNDS: usize = 12;
@@ -15,8 +15,8 @@ pub(super) struct Outlook {
     /// The reachable states that can win if shared locks open for nothing. All others are lost.
     pub hopeful: Set,
     /// Those that can win by keeping to the matching, if they have the keys that it counts on.
-        pub matched: Set,
-    matching: Matching,
+    pub matched: Set,
+    matching: Option<Matching>,
 }
 
 /// The moves of a party that counts its shared keys.
@@ -30,27 +30,29 @@ pub(super) struct CountedMoves {
 impl Search<'_> {
     pub(super) fn outlook(&mut self) -> Result<Outlook, Stopped> {
         let won = self.space.on_a_goal(self.reachable)?;
-        let never_opened = self.never_opened.clone();
-        let moves = self.moves(Doors::Ignored, |it| Cond::Always(!never_opened.contains(&it)))?;
-        let hopeful = self.leading_to(won, &moves)?;
-        let matched = if self.shared.is_empty() { hopeful } else { won };
-        Ok(Outlook { hopeful, matched, matching: Matching::default() })
+        let hopeful = self.leading_to(won, always)?;
+        if self.shared.is_empty() {
+            return Ok(Outlook { hopeful, matched: hopeful, matching: Some(Matching::default()) });
+        }
+        Ok(Outlook { hopeful, matched: won, matching: None })
     }
 
     /// Finds a way to share the keys out that wins, by which most states can be judged at a look.
     pub(super) fn add_matching(&mut self, outlook: &mut Outlook) -> Result<(), Stopped> {
+        if outlook.matching.is_some() {
+            return Ok(());
+        }
         let won = self.space.on_a_goal(self.reachable)?;
         if let Some(aim) = self.aim_for(won)? {
-            outlook.matching = aim.matching;
-            let moves = self.moves(Doors::Ignored, |lock| outlook.matching.opens(lock))?;
-            outlook.matched = self.leading_to(won, &moves)?;
+            outlook.matched = self.leading_to(won, |lock| aim.matching.opens(lock))?;
+            outlook.matching = Some(aim.matching);
         }
         Ok(())
     }
 
     pub(super) fn counted_moves(&mut self) -> Result<CountedMoves, Stopped> {
-        let keyless = self.moves(Doors::Ignored, |_| Cond::Always(false))?;
-        Ok(CountedMoves { keyless, unlocking: self.unlocking_by_type(Doors::Ignored, &self.never_opened.clone())? })
+        let keyless = self.moves(Doors::Ignored, never)?;
+        Ok(CountedMoves { keyless, unlocking: self.unlocking(Doors::Ignored, always)? })
     }
 
     /// Whether a state can win, if that shows without a search.
@@ -71,7 +73,7 @@ impl Search<'_> {
     /// Whether the party has a key for each shut lock whose matched key it has picked up.
     fn has_its_keys(&self, outlook: &Outlook, state: &PlayState) -> bool {
         let mut spare: Vec<_> = self.shared.types.iter().map(|keys| keys.carried(state)).collect();
-        for (&lock, &key) in &outlook.matching.0 {
+        for (&lock, &key) in outlook.matching.iter().flat_map(|matching| &matching.0) {
             if state.settings.get(key) && !state.settings.get(lock) {
                 spare[self.shared.index_of(lock)] -= 1;
             }

@@ -6,7 +6,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Doors, Search};
+use super::Search;
+use super::moves::{Doors, always, never};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Overlay, Relation, Set};
 use crate::travel::play::rules::{Bit, Cond};
@@ -16,8 +17,6 @@ use crate::travel::play::survey::{Moment, Question, Survey};
 const MOST_FAILURES: usize = 3;
 /// How many locks beyond its matching the party is followed through.
 const MOST_ROUNDS: usize = 3;
-/// How many times locks are taken off the list of those that may never open.
-const MOST_REVISIONS: usize = 4;
 
 /// What a question is taken to say of a shared lock that is shut.
 #[derive(Clone, Copy)]
@@ -28,19 +27,18 @@ enum Locks {
 
 impl Search<'_> {
     pub(super) fn answer(&mut self, survey: &mut Survey) -> Result<(), Stopped> {
-        let mut possible = self.from_the_start(|_| Cond::Always(true))?;
-        
+        let mut possible = self.played(always)?;
+
         self.reachable = self.space.forgetting(possible, &self.watched)?;
-        if std::env::var("W").is_ok() { let o = self.space.forest.overlay(possible, self.space.forest.all_rows())?; eprintln!("{:?}", o.0.iter().map(Vec::len).collect::<Vec<_>>()); }
-self.rule_out(possible, survey)?;
- let mut opened = BTreeSet::new();
+        self.rule_out(possible, survey)?;
+        let mut opened = BTreeSet::new();
         let mut failed = Vec::new();
         while failed.len() < MOST_FAILURES
             && let Some(id) = self.furthest_open_question(survey, &failed)?
         {
-            self.confirm_by_matching(possible, survey, id, &mut opened)?;
+            possible = self.confirm_by_matching(possible, survey, id, &mut opened)?;
             if survey.questions[id].answer.is_none()
-                && let Some(fewer) = self.without_locks_that_never_open(&opened)?
+                && let Some(fewer) = self.rule_out_locks(&opened)?
             {
                 possible = fewer;
                 self.rule_out(possible, survey)?;
@@ -50,12 +48,6 @@ self.rule_out(possible, survey)?;
             }
         }
         Ok(())
-    }
-
-    fn from_the_start(&mut self, opens: impl Fn(Bit) -> Cond) -> Result<Set, Stopped> {
-        let moves = self.moves(Doors::Recorded, opens)?;
-        let start = self.space.only(&self.sheet.model.start)?;
-        self.space.forest.saturated(start, &moves)
     }
 
     /// Answers from a set that has every real state. If no key is shared, it has no others.
@@ -149,14 +141,15 @@ self.rule_out(possible, survey)?;
         Ok(furthest.map(|(.., id)| id))
     }
 
-    /// Looks for a real play to one question, and answers all that such plays come to.
+    /// Looks for a real play to one question, and answers all that such plays come to. Returns the
+    /// states that are still possible.
     fn confirm_by_matching(
         &mut self,
-        possible: Set,
+        mut possible: Set,
         survey: &mut Survey,
         id: usize,
         opened: &mut BTreeSet<Bit>,
-    ) -> Result<(), Stopped> {
+    ) -> Result<Set, Stopped> {
         let question = &mut survey.questions[id];
         let mut moments = Vec::new();
         for moment in &question.moments {
@@ -167,70 +160,36 @@ self.rule_out(possible, survey)?;
         for index in 0..self.shared.types.len() {
             if self.most_carried(wanted, index)? < 0 {
                 question.answer = Some(false);
-                return Ok(());
+                return Ok(possible);
             }
         }
-        let Some(aim) = self.likely_aim(wanted, &question.avoiding)? else { return Ok(()) };
-let mut matching = aim.matching;
- self.match_the_rest(&mut matching);
-        let mut real = self.from_the_start(|lock| matching.opens(lock))?;
+        let Some(aim) = self.likely_aim(wanted, &question.avoiding)? else { return Ok(possible) };
+        let mut matching = aim.matching;
+        self.match_the_rest(&mut matching);
+        let mut real = self.played(|lock| matching.opens(lock))?;
         self.confirm(real, survey, opened)?;
+        if self.followed.is_empty()
+            && let Some(fewer) = self.require_own_keys(&matching, real)?
+        {
+            possible = fewer;
+            self.rule_out(possible, survey)?;
+        }
         self.followed.push((matching, self.space.forgetting(real, &self.watched)?));
 
-        let keyless = self.moves(Doors::Recorded, |_| Cond::Always(false))?;
-        
+        let keyless = self.moves(Doors::Recorded, never)?;
+
         for _ in 0..MOST_ROUNDS {
             if survey.unproven().is_empty() {
                 break;
             }
-            let unlocking = self.unlocking_by_type(Doors::Recorded, opened)?;
-real = self.after_spending(real, &unlocking)?;
+            let unlocking =
+                self.unlocking(Doors::Recorded, |lock| Cond::Always(!opened.contains(&lock)))?;
+            real = self.after_spending(real, &unlocking)?;
             real = self.space.forest.saturated(real, &keyless)?;
             if !self.confirm(real, survey, opened)? {
                 break;
             }
         }
-        Ok(())
-    }
-
-    /// The most keys of one shared type that the party has in any of the states.
-    fn most_carried(&mut self, set: Set, index: usize) -> Result<i64, Stopped> {
-        let keys = &self.shared.types[index];
-        let richest = self.space.best(set, &keys.balance)?;
-        Ok(richest.map_or(i64::MIN, |state| keys.carried(&state)))
-    }
-
-    /// A smaller set that still has every real state, if one is found.
-    ///
-    /// Take some locks to stay shut, and all others to open for nothing. If the party then never
-    /// has a key as it stands before one of those locks, no real play is the first to open one.
-    fn without_locks_that_never_open(
-        &mut self,
-        opened: &BTreeSet<Bit>,
-    ) -> Result<Option<Set>, Stopped> {
-        let locks = self.shared.types.iter().flat_map(|keys| &keys.locks);
-        let mut shut: BTreeSet<_> = locks.filter(|lock| !opened.contains(lock)).copied().collect();
-        for _ in 0..MOST_REVISIONS {
-            let possible = self.from_the_start(|lock| Cond::Always(!shut.contains(&lock)))?;
-            let overlay = self.space.forest.overlay(possible, self.space.forest.all_rows())?;
-            let mut affordable = Vec::new();
-            for &lock in &shut {
-                let unlocking = self.unlocking(Doors::Ignored, |it| it == lock)?;
-                if self.space.forest.leads_across(&overlay, unlocking)? {
-                    let all = self.space.forest.all_rows();
-                    let before_it = self.space.leading(possible, unlocking, all)?;
-                    if self.most_carried(before_it, self.shared.index_of(lock))? > 0 {
-                        affordable.push(lock);
-                    }
-                }
-            }
-            if affordable.is_empty() {
-                self.never_opened = shut;
-                self.reachable = self.space.forgetting(possible, &self.watched)?;
-                return Ok(Some(possible));
-            }
-            shut.retain(|lock| !affordable.contains(lock));
-        }
-        Ok(None)
+        Ok(possible)
     }
 }

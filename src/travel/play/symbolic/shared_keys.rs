@@ -29,7 +29,6 @@ pub(super) struct SharedKeys {
 }
 
 pub(super) struct SharedType {
-    
     key_type: KeyType,
     pub keys: Vec<Bit>,
     /// A lock is known by its receipt, the bit that says that a key was spent on it.
@@ -64,16 +63,17 @@ impl SharedKeys {
     }
 
     fn add(&mut self, keys: &KeyBits, levels: &Levels, start: &PlayState) {
- let is_unseen = |key: &&Bit| start.settings.get(**key) && levels.of(Meaning::Set(**key)).is_none();
- let index = self.types.len();
+        let is_unseen =
+            |key: &&Bit| start.settings.get(**key) && levels.of(Meaning::Set(**key)).is_none();
+        let index = self.types.len();
         self.keys.extend(keys.spendable.iter().map(|key| (*key, index)));
         self.locks.extend(keys.spent.iter().map(|lock| (*lock, index)));
         let is_ours = |bits: &FxHashMap<Bit, usize>, bit| i64::from(bits.get(&bit) == Some(&index));
         self.types.push(SharedType {
-            
             key_type: keys.key_type,
             keys: keys.spendable.clone(),
-            locks: keys.spent.clone(), from_the_start: keys.spendable.iter().filter(is_unseen).count() as i64,
+            locks: keys.spent.clone(),
+            from_the_start: keys.spendable.iter().filter(is_unseen).count() as i64,
             balance: levels.worth(|bit| is_ours(&self.keys, bit) - is_ours(&self.locks, bit)),
         });
     }
@@ -124,7 +124,12 @@ impl SharedKeys {
 
 impl SharedType {
     /// Those of the states in which the party has at least so many of its keys.
-    pub(super) fn carrying(&self, forest: &mut Forest, set: Set, least: i64) -> Result<Set, Stopped> {
+    pub(super) fn carrying(
+        &self,
+        forest: &mut Forest,
+        set: Set,
+        least: i64,
+    ) -> Result<Set, Stopped> {
         forest.at_least(set, &self.balance, least - self.from_the_start)
     }
 

@@ -59,7 +59,8 @@ impl<'a> Space<'a> {
 
     /// Makes a transition, with these ops in place of its own.
     pub(super) fn transition(&mut self, it: &Transition, ops: &[Op]) -> Result<Relation, Stopped> {
-        let ends = [it.from, it.to].map(|region| self.levels.of(Meaning::In(self.levels.home(region))));
+        let ends =
+            [it.from, it.to].map(|region| self.levels.of(Meaning::In(self.levels.home(region))));
         let [Some(from), Some(to)] = ends else { return Ok(Relation::NEVER) };
         let leave = self.forest.change(from, |is_here| is_here.then_some(false))?;
         let arrive = self.forest.change(to, |is_here| (!is_here).then_some(true))?;

@@ -30,8 +30,11 @@ impl Search<'_> {
         let mut bits = FixedBitSet::with_capacity(sheet.model.bits());
         for (_, transition) in sheet.bound.made(sheet.model) {
             let own = bits_of(transition);
-            let mut touched = Vec::from([transition.from, transition.to].map(|it| Meaning::In(levels.home(it))));
-            touched.extend(own.ones().map(|bit| Meaning::Set(crate::travel::play::rules::Bit(bit as u32))));
+            let mut touched =
+                Vec::from([transition.from, transition.to].map(|it| Meaning::In(levels.home(it))));
+            touched.extend(
+                own.ones().map(|bit| Meaning::Set(crate::travel::play::rules::Bit(bit as u32))),
+            );
             let touched: Vec<_> = touched.into_iter().filter_map(|it| levels.of(it)).collect();
             let is_below = touched.iter().any(|level| level.index() <= widest);
             let is_above = touched.iter().any(|level| level.index() > widest);

@@ -88,6 +88,10 @@ impl<'a> TrapList<'a> {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.listed.len() == MOST_TRAPS
     }

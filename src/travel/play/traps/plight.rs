@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
-
 use crate::sheet::ThingKey;
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
@@ -59,7 +58,8 @@ impl Plight {
             for op in &way.ops {
                 op.cond().mark_bits(&mut deciding_bits);
             }
-            let awaited = way.barriers.iter().flat_map(|key| plan.circuit().gate(*key).awaited()).copied();
+            let awaited =
+                way.barriers.iter().flat_map(|key| plan.circuit().gate(*key).awaited()).copied();
             lack.triggers.extend(
                 awaited
                     .filter(|it| machine.is_live(*it) && !bound.may_hold(&machine.has_fired(*it))),

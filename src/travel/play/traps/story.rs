@@ -37,7 +37,8 @@ pub(super) fn shortest_telling(sheet: &Prepared, blunder: &Blunder) -> Result<To
         let before = PlayState { region: doomed.region, settings: settings.clone() };
         let Some(after) = before.after(model, blunder.fatal) else { return false };
         before == doomed
-            || ((blunder.can_win)(&after) == Some(false) && (blunder.can_win)(&before) == Some(true))
+            || ((blunder.can_win)(&after) == Some(false)
+                && (blunder.can_win)(&before) == Some(true))
     };
     let ending = Ending { region: doomed.region, holds: &is_doomed };
     let play = shorten::shortened(model, blunder.play, &ending, sheet.cancel)?;

@@ -17,6 +17,8 @@ pub(crate) struct PlayReport {
     pub(super) open_question: Option<OpenQuestion>,
     /// Whether any lock waits on another sheet.
     pub(super) names_siblings: bool,
+    /// What the faults were found from, for whoever has more to ask of it.
+    pub plays: Option<Box<Plays>>,
 }
 
 impl PlayReport {
@@ -120,6 +122,7 @@ pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Can
     Ok(PlayReport {
         faults,
         open_question,
+        plays: plays.map(Box::new),
         names_siblings: !Siblings::named_by(plan.sheet()).is_empty(),
     })
 }

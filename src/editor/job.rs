@@ -78,14 +78,17 @@ impl Job {
         if self.key.is_solving {
             found(Computed::Solution(play::solve(plan, cancel)?.play(plan).map(Box::new)));
         }
+        let mut plays = None;
         if self.wants_play {
-            found(Computed::Play(check_play(plan, cancel)?.with_words(plan)));
+            let mut report = check_play(plan, cancel)?;
+            plays = report.plays.take().map(|plays| *plays);
+            found(Computed::Play(report.with_words(plan)));
         }
         if self.wants_order {
             found(Computed::Order(Box::new(OrderReport::new(
                 plan,
                 self.key.revision,
-                UnlockOrder::find(plan, cancel)?,
+                UnlockOrder::find(plan, plays, cancel)?,
             ))));
         }
         Ok(())

@@ -86,10 +86,8 @@ pub fn run(scorecard: &mut Scorecard) {
     );
 
     let json = [BINARY, "check", "large.sheet.toml", "--format", "json"];
-    let [as_json, as_text] = medians(folder, [&json, &check], 7);
-    println!(
-        "  as JSON, with the moves of every soft-lock: {as_json:.0} us, against {as_text:.0} as text"
-    );
+    let times = medians(folder, [&json, &check], 7);
+    scorecard.ratio("check of large as JSON, against as text", times.into(), "us", 3.0);
 
     if command(folder, &["tiled", "--version"]).status().is_err() {
         scorecard.unmeasured("check against Tiled", "Tiled");

@@ -6,6 +6,8 @@
 mod checking;
 #[cfg(unix)]
 mod editing;
+#[path = "../suite/games.rs"]
+mod games;
 mod heap;
 mod merging;
 #[path = "../suite/models.rs"]
@@ -19,6 +21,7 @@ mod searching;
 mod terminal;
 #[cfg(unix)]
 mod walking;
+mod whole_games;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         ("merging", merging::run),
         ("searching", searching::run),
         ("mechanisms", searching::run_mechanisms),
+        ("games", whole_games::run),
     ];
     let chosen: Vec<_> = parts.iter().filter(|(name, _)| name.contains(&wanted)).collect();
     if chosen.is_empty() {

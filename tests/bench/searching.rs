@@ -12,7 +12,7 @@ use crate::checking::{BINARY, medians};
 use crate::scorecard::Scorecard;
 use crate::{large, models, puzzles};
 
-fn plays(text: &str) -> Plays {
+pub fn plays(text: &str) -> Plays {
     Plays::search(
         CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in()).unwrap().plan(),
         &Cancel::default(),
@@ -77,7 +77,7 @@ pub fn run_mechanisms(scorecard: &mut Scorecard) {
         let name = path.file_name().unwrap().to_string_lossy();
         sheets.extend(
             name.strip_suffix(".sheet.toml")
-                .map(|name| (name.to_owned(), fs::read_to_string(&path).unwrap(), 30.0)),
+                .map(|name| (name.to_owned(), fs::read_to_string(&path).unwrap(), 5.0)),
         );
     }
     for (name, text, most) in sheets {

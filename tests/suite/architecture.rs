@@ -75,7 +75,10 @@ impl Layers {
         let module = module_of(file);
         let mut breaches = Vec::new();
         for mention in mentions(source, &module) {
-            if !self.allows(&module[1], &mention) {
+            // It waits for the one thread that it starts, which is there only for its large stack.
+            let is_for_a_stack = file == Path::new("travel/play/diagram/stack.rs")
+                && mention.path.starts_with(&["std".to_owned(), "thread".to_owned()]);
+            if !self.allows(&module[1], &mention) && !is_for_a_stack {
                 breaches.push(mention.path.join("::"));
             }
         }

@@ -151,7 +151,7 @@ fn a_gate_is_not_blamed_when_a_spoiled_square_parts_it_from_its_trigger() {
             }
         }
     }
-    assert!(unfinishable >= 100 && misses.is_empty(), "{} of {unfinishable}", misses.join("\n"));
+    assert!(unfinishable >= 100 && misses.is_empty(), "{misses:#?} of {unfinishable}");
 }
 
 const LEDGE: &str =

@@ -113,6 +113,10 @@ fn the_editor_takes_the_flag_as_the_shell_does_or_as_a_key() {
             "{line}"
         );
     }
+    let mut editor = support::editor("#.#");
+    editor.type_line("generate --shared-keys --puzzles").unwrap();
+    let effects = editor.take_effects();
+    assert!(matches!(&effects[..], [Effect::Open(SheetSource::Generated(got))] if got.shared_keys));
     let refusal = support::editor("#.#").type_line("generate puzzles=some").unwrap_err();
     assert!(refusal.contains("neither yes nor no"), "{refusal}");
 }

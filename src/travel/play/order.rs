@@ -26,9 +26,16 @@ struct UnlockStage {
 }
 
 impl UnlockOrder {
-    /// The order, or why there is none.
-    pub fn find(plan: &Plan, cancel: &Cancel) -> Result<Result<Self, &'static str>, Cancelled> {
-        let Some((plays, start)) = Plays::search(plan, cancel)?.zip(start(plan).ok()) else {
+    /// The order, or why there is none. If the plan's `plays` are not at hand, it searches for them.
+    pub fn find(
+        plan: &Plan,
+        mut plays: Option<Plays>,
+        cancel: &Cancel,
+    ) -> Result<Result<Self, &'static str>, Cancelled> {
+        if plays.is_none() {
+            plays = Plays::search(plan, cancel)?;
+        }
+        let Some((plays, start)) = plays.zip(start(plan).ok()) else {
             return Ok(Err("there is no start that the party can stand on"));
         };
         let reached = |floor: FloorPlan| plays.reached_on(plan, floor.handle);

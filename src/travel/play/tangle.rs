@@ -33,7 +33,9 @@ impl Tangle {
             let own = || keys.spendable.iter().chain(&keys.spent).map(|bit| bit.index());
             if own().all(|bit| bits.contains(bit)) && own().next().is_some() {
                 tangle.key_types.push(name.clone());
-                own().for_each(|bit| rest.remove(bit));
+                for bit in own() {
+                    rest.remove(bit);
+                }
             }
         }
         for (thing, bit) in sheet.machine.things_with_bits() {

@@ -62,7 +62,7 @@ fn pits_that_fork_a_fall_without_end_are_not_proven() {
             (2 * (x - 1)) % 80
         );
     }
-    assert!(faults(&crate::support::sketched(&sketch)).contains(&"not-proven".to_owned()));
+    assert!(faults(&crate::support::sketched(&sketch)).concat().contains("not-proven"));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_plain_mistake_is_still_found_in_a_sheet_that_cannot_be_settled() {
     let trapdoor = "\n[[floor.thing]]\nkind = 'pit'\nat = [6, 0]\ndrops = true\n\n[[floor]]\nmap = '.......'\n";
     let found = faults(&read(&(puzzles::switchboard(80) + trapdoor)));
     assert!(
-        found.contains(&"not-proven".to_owned()) && found.contains(&"soft-lock 6,1".to_owned()),
+        found.concat().contains("not-proven") && found.contains(&"soft-lock 6,1".to_owned()),
         "{found:?}"
     );
 }
@@ -91,21 +91,30 @@ fn hundreds_of_locks_in_a_row_and_thousands_of_doors_on_one_lever_are_settled() 
 }
 
 #[test]
-fn dump() {
-    use crate::models::*;
-    std::fs::create_dir_all("/tmp/l").unwrap();
-    for (name, text) in [
-        ("large", lattice(1024, 1024, Some(10_000), false)),
-        ("mid", lattice(324, 324, Some(1000), false)),
-        ("warren", warren(1, true, true)),
-        ("explosion", explosion(40)),
-        ("switch80", puzzles::switchboard(80)),
-        ("g24", puzzles::gauntlet(24, 1, false)),
-        ("g60", puzzles::gauntlet(60, 1, false)),
-        ("g60b", puzzles::gauntlet(60, 2, false)),
-        ("g60t", puzzles::gauntlet(60, 3, true)),
-        ("g240", puzzles::gauntlet(240, 1, false)),
-    ] {
-        std::fs::write(format!("/tmp/l/{name}.sheet.toml"), text).unwrap();
-    }
+fn giving_up_names_the_floors_and_marks_the_wires_that_were_too_hard() {
+    let cellar = "\n[[floor.thing]]\nkind = 'stairs'\nat = [5, 2]\nid = 'down'\nto = 'up'\n
+        [[floor]]\nmap = '....'\n[[floor.thing]]\nkind = 'stairs'\nat = [0, 0]\nid = 'up'\nto = 'down'
+        [[floor.thing]]\nkind = 'switch'\nat = [1, 0]\ntoggles = 'quiet'
+        [[floor.thing]]\nkind = 'door'\nat = [2, 0]\nid = 'quiet'\n";
+    let checked = read(&(puzzles::switchboard(80) + cellar));
+    let found = checked.faults().find(|found| found.fault.check.code == "not-proven").unwrap();
+    let message = found.message();
+    assert!(
+        message.text.contains("stopped on floor 1 by the wires of the door"),
+        "{}",
+        message.text
+    );
+    let first_floor = checked.sheet().floors[0].handle;
+    assert_eq!(found.fault.at.map(|at| at.floor), Some(first_floor));
+    assert!(message.related.len() > 50 && message.related.iter().all(|at| at.floor == first_floor));
+}
+
+#[test]
+fn an_allowed_soft_lock_does_not_hide_that_others_are_not_proven() {
+    let trapdoor = "\n[[floor.thing]]\nkind = 'pit'\nat = [6, 0]\ndrops = true
+        [[floor.thing]]\nkind = 'note'\nat = [6, 1]\nallow = ['soft-lock']\n[[floor]]\nmap = '.......'\n";
+    let checked = read(&(puzzles::switchboard(80) + trapdoor));
+    let messages: Vec<_> = checked.faults().map(|found| found.message().text).collect();
+    assert!(!messages.iter().any(|text| text.starts_with("a party that")), "{messages:?}");
+    assert!(messages.iter().any(|text| text.contains("no other soft-lock")), "{messages:?}");
 }

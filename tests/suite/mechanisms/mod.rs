@@ -7,3 +7,4 @@ mod large;
 mod random;
 mod stories;
 mod verdicts;
+mod whole_games;

@@ -45,12 +45,7 @@ impl Forest<'_> {
 
     /// The rows of a set, and all that the moves make of them.
     pub(crate) fn saturated(&mut self, set: Set, moves: &Moves) -> Result<Set, Stopped> {
-        let s = self.budget.spent();
-        let r = self.saturate(set, moves, self.all_rows());
-        if std::env::var("T").is_ok() {
-            eprint!("f{} ", (self.budget.spent() - s) / 1000);
-        }
-        r
+        self.saturate(set, moves, self.all_rows())
     }
 
     /// The same, but only the rows of `limit` (Zhao and Ciardo, 2009). No move may lead into the
@@ -63,12 +58,7 @@ impl Forest<'_> {
         limit: Set,
     ) -> Result<Set, Stopped> {
         let set = self.intersection(set, limit)?;
-        let s = self.budget.spent();
-        let r = self.saturate(set, moves, limit);
-        if std::env::var("T").is_ok() {
-            eprint!("b{} ", (self.budget.spent() - s) / 1000);
-        }
-        r
+        self.saturate(set, moves, limit)
     }
 
     fn saturate(&mut self, set: Set, moves: &Moves, limit: Set) -> Result<Set, Stopped> {

@@ -1,7 +1,7 @@
 //! Picks a state from a set, and finds a real play to it.
 
 use super::Search;
-use super::matching::Matching;
+use super::matching::{Attempt, Matching};
 use crate::sheet::ThingKey;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::diagram::Set;
@@ -74,7 +74,7 @@ impl Search<'_> {
         let mut best: Option<Aim> = None;
         for taste in [Taste::Plain, Taste::Generous, Taste::Thrifty] {
             let Some(state) = self.pick(set, taste)? else { break };
-            let (matching, is_whole) = self.matching(&state, avoiding)?;
+            let Attempt { matching, is_whole, .. } = self.matching(&state, avoiding)?;
             if is_whole {
                 return Ok(Some(Aim { state, matching }));
             }

@@ -3,8 +3,9 @@
 //! A party that opens a lock only once it has that lock's own key never runs short. So whatever it
 //! does is a real play, and no key has to be counted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::Search;
@@ -23,6 +24,18 @@ const MOST_RETREATS: usize = 200;
 #[derive(Default, Clone)]
 pub(super) struct Matching(pub BTreeMap<Bit, Bit>);
 
+/// What a search for a matching came to.
+pub(super) struct Attempt {
+    /// The one with most locks.
+    pub matching: Matching,
+    /// Whether that has every lock that was asked for.
+    pub is_whole: bool,
+    /// Whether every order of the locks was tried.
+    pub is_exhaustive: bool,
+    /// The regions that any order came to.
+    pub explored: FixedBitSet,
+}
+
 /// Opens the locks one at a time, and follows the bound after each. It takes a choice back if that
 /// leaves no key for any of the locks that are left.
 struct Matcher<'a> {
@@ -34,8 +47,11 @@ struct Matcher<'a> {
     /// The transitions that open the aim's locks, from the start of the dungeon on.
     unlocking: Vec<(TransitionId, Bit)>,
     locks: usize,
+    /// The locks that have been seen to lead to no key and no other lock. They are tried last.
+    leading_nowhere: FxHashSet<Bit>,
     dead_ends: FxHashSet<Vec<Bit>>,
     longest: Matching,
+    explored: FixedBitSet,
 }
 
 impl Matching {
@@ -47,14 +63,20 @@ impl Matching {
 
 impl Search<'_> {
     /// Matches the locks that are open in a state with the keys that have been found in it, for a
-    /// play that avoids some doors. It also says whether every such lock has its key.
+    /// play that avoids some doors.
     pub(super) fn matching(
         &self,
         aim: &PlayState,
         avoiding: &[ThingKey],
-    ) -> Result<(Matching, bool), Stopped> {
+    ) -> Result<Attempt, Stopped> {
         if self.shared.is_empty() {
-            return Ok((Matching::default(), true));
+            let explored = FixedBitSet::new();
+            return Ok(Attempt {
+                matching: Matching::default(),
+                is_whole: true,
+                is_exhaustive: true,
+                explored,
+            });
         }
         let goes_too_far = |bit: Bit| self.lasting[bit.index()] && !aim.settings.get(bit);
         let model = self.sheet.model.keeping_shut(avoiding);
@@ -80,12 +102,18 @@ impl Search<'_> {
             keyless,
             unlocking,
             locks,
+            leading_nowhere: FxHashSet::default(),
             dead_ends: FxHashSet::default(),
             longest: Matching::default(),
+            explored: FixedBitSet::new(),
         };
         matcher.extend(&bound, &mut Matching::default())?;
-        let is_whole = matcher.longest.0.len() == locks;
-        Ok((matcher.longest, is_whole))
+        Ok(Attempt {
+            is_whole: matcher.longest.0.len() == locks,
+            is_exhaustive: matcher.dead_ends.len() <= MOST_RETREATS,
+            matching: matcher.longest,
+            explored: matcher.explored,
+        })
     }
 
     /// Gives the keys that are left over to the locks that have none, the nearest pairs first.
@@ -123,6 +151,7 @@ impl Matcher<'_> {
     fn extend(&mut self, bound: &Bound, matching: &mut Matching) -> Result<bool, Stopped> {
         let budget = self.search.walking;
         budget.spend(self.unlocking.len() + self.model.transitions.len() / 64)?;
+        self.explored.union_with(&bound.regions);
         let opened: Vec<_> = matching.0.keys().copied().collect();
         if opened.len() == self.locks || self.dead_ends.len() > MOST_RETREATS {
             self.keep_if_longest(matching);
@@ -131,12 +160,11 @@ impl Matcher<'_> {
         if self.dead_ends.contains(&opened) {
             return Ok(false);
         }
-        for index in 0..self.unlocking.len() {
-            let (id, lock) = self.unlocking[index];
-            let is_at_hand = bound.regions[self.model.transitions[id].from.index()];
-            if !is_at_hand || matching.0.contains_key(&lock) {
-                continue;
-            }
+        let mut choices = self.unlocking.clone();
+        choices.retain(|(id, lock)| self.is_at_hand(*id, bound) && !matching.0.contains_key(lock));
+        choices.sort_by_key(|(_, lock)| self.leading_nowhere.contains(lock));
+        let mut choices = VecDeque::from(choices);
+        while let Some((id, lock)) = choices.pop_front() {
             let Some(key) = self.nearest_key(lock, bound, matching) else { continue };
             let mut next = bound.clone();
             next.try_transition(&self.model, id);
@@ -144,6 +172,10 @@ impl Matcher<'_> {
                 continue;
             }
             next.grow(&self.keyless, budget)?;
+            if !self.leads_on(lock, bound, &next) && self.leading_nowhere.insert(lock) {
+                choices.push_back((id, lock));
+                continue;
+            }
             matching.0.insert(lock, key);
             if self.extend(&next, matching)? {
                 return Ok(true);
@@ -153,6 +185,18 @@ impl Matcher<'_> {
         self.keep_if_longest(matching);
         self.dead_ends.insert(opened);
         Ok(false)
+    }
+
+    fn is_at_hand(&self, id: TransitionId, bound: &Bound) -> bool {
+        bound.regions[self.model.transitions[id].from.index()]
+    }
+
+    /// Whether opening a lock has brought another lock, or a key, within the bound.
+    fn leads_on(&self, opened: Bit, before: &Bound, after: &Bound) -> bool {
+        let is_new = |id| self.is_at_hand(id, after) && !self.is_at_hand(id, before);
+        let mut keys = self.search.shared.types.iter().flat_map(|it| &it.keys);
+        self.unlocking.iter().any(|(id, lock)| *lock != opened && is_new(*id))
+            || keys.any(|key| after.may_hold(&key.is_set()) && !before.may_hold(&key.is_set()))
     }
 
     fn keep_if_longest(&mut self, matching: &Matching) {

@@ -15,6 +15,7 @@ mod space;
 mod tangle;
 mod trapping;
 mod tree;
+mod unreal;
 
 use fixedbitset::FixedBitSet;
 
@@ -156,17 +157,7 @@ fn attempt(
                 .and_then(|()| then(&mut search, survey)),
         )?;
         let mut effort = Effort { steps: budget.spent(), ..Effort::default() };
-        if std::env::var("T").is_ok() {
-            eprintln!(
-                "levels {} shared {} steps {} walking {} nodes {} {outcome:?} {:?}",
-                levels.height(),
-                search.shared.types.len(),
-                budget.spent(),
-                search.walking.spent(),
-                search.space.forest.widths().iter().sum::<usize>(),
-                survey.unproven()
-            );
-        }
+
         if outcome.is_none() {
             effort.tangle = Some(search.widest_part());
         } else if !search.shared.is_empty() {

@@ -9,7 +9,7 @@ use crate::travel::play::diagram::{Moves, Relation, Set};
 use crate::travel::play::model::PlayState;
 
 /// Through how many shared locks the party is followed, to learn whether it can win.
-const MOST_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 32;
 
 pub(super) struct Outlook {
     /// The reachable states that can win if shared locks open for nothing. All others are lost.

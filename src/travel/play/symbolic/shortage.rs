@@ -9,6 +9,7 @@ use super::aim::{Aim, Taste};
 use super::levels::Meaning;
 use super::moves::never;
 use super::outlook::{CountedMoves, Outlook};
+use super::unreal::Doubts;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Moves, Relation, Set};
 use crate::travel::play::rules::Cond;
@@ -16,8 +17,28 @@ use crate::travel::play::traps::TrapList;
 
 /// How many stuck states are traced back, before the rest are left unexplained.
 const MOST_TRACED: usize = 3;
+
 /// Among how many of the first shared locks the party is looked for at first.
-const FIRST_LOCKS: usize = 12;
+const FIRST_LOCKS: usize = 8;
+/// A type is cheap to count among states in which the party never owes more of its keys than this.
+const SMALL_DEBT: i64 = 1;
+
+/// States that may be stuck.
+#[derive(Clone)]
+struct Suspects {
+    states: Set,
+    /// The shared types whose locks have not been looked at yet.
+    types_left: Vec<usize>,
+}
+
+/// What it takes to clear suspects.
+struct Sieve<'a> {
+    /// A move is of no use to the party unless it ends in one of these.
+    hopeful: Set,
+    unlocking: &'a [Relation],
+    /// Every move but the spending of a shared key, made backwards.
+    backwards: Moves,
+}
 
 impl Search<'_> {
     /// Lists the earliest of those traps. Returns whether it is known that there are no others.
@@ -28,40 +49,49 @@ impl Search<'_> {
         list: &mut TrapList,
     ) -> Result<bool, Stopped> {
         let backwards = self.space.forest.backwards(&moves.keyless)?;
-        let spent_out = self.with_nothing_to_fetch(outlook, &backwards)?;
+        let sieve = &Sieve { hopeful: outlook.hopeful, unlocking: &moves.unlocking, backwards };
+        let mut suspects = Suspects {
+            states: self.with_nothing_to_fetch(sieve)?,
+            types_left: (0..self.shared.types.len()).collect(),
+        };
+        let mut doubts = Doubts::default();
+        self.clear_by_cheap_types(&mut suspects, sieve)?;
+        if suspects.types_left.is_empty() {
+            let stuck = self.stuck(suspects, sieve)?;
+            let stuck = self.without_the_unreal(stuck, &mut doubts)?;
+            return Ok(self.explain(stuck, outlook, moves, list)? && !doubts.has_a_guess);
+        }
+
+        // The other types cost more the further the party has come, and one early trap is enough.
         let mut locks: Vec<_> = self.shared.types.iter().flat_map(|it| it.locks.clone()).collect();
         locks.sort_by_key(|lock| self.space.levels.of(Meaning::Set(*lock)));
-        // Counting keys costs more the further the party has come, and one early trap is enough.
         let mut count = FIRST_LOCKS;
         loop {
-            let later = if 2 * count < locks.len() { &locks[count..] } else { &[] };
-            let are_shut = Cond::all(later.iter().map(|lock| lock.is_clear()));
-            let are_shut = self.space.test(&are_shut)?;
-            let early = self.space.forest.image(spent_out, are_shut)?;
-            let stuck = self.stuck(early, outlook, moves, &backwards)?;
+            let later = locks.get(count..).unwrap_or_default();
+            let are_shut = self.space.test(&Cond::all(later.iter().map(|it| it.is_clear())))?;
+            let states = self.space.forest.image(suspects.states, are_shut)?;
+            let states = self.without_known_doubts(states, &doubts)?;
+            let stuck = self.stuck(Suspects { states, ..suspects.clone() }, sieve)?;
+            let stuck = self.without_the_unreal(stuck, &mut doubts)?;
             let is_explained = self.explain(stuck, outlook, moves, list)?;
             if later.is_empty() {
-                return Ok(is_explained);
+                return Ok(is_explained && !doubts.has_a_guess);
             }
             if !stuck.is_empty() && !list.is_empty() {
                 return Ok(false);
             }
-            count *= 2;
+            count += count / 4;
         }
     }
 
     /// The states from which the party can reach no goal and no further key, if it spends none.
-    fn with_nothing_to_fetch(
-        &mut self,
-        outlook: &Outlook,
-        backwards: &Moves,
-    ) -> Result<Set, Stopped> {
+    fn with_nothing_to_fetch(&mut self, sieve: &Sieve) -> Result<Set, Stopped> {
         let picking_up = self.picking_up()?;
-        let by_a_key = self.space.leading(self.reachable, picking_up, outlook.hopeful)?;
+        let by_a_key = self.space.leading(self.reachable, picking_up, sieve.hopeful)?;
         let won = self.space.on_a_goal(self.reachable)?;
         let forest = &mut self.space.forest;
         let gains = forest.union(won, by_a_key)?;
-        let can_gain = forest.saturated_within(gains, backwards, self.reachable)?;
+        let can_gain = forest.saturated_within(gains, &sieve.backwards, self.reachable)?;
         forest.difference(self.reachable, can_gain)
     }
 
@@ -79,27 +109,60 @@ impl Search<'_> {
         self.space.any_of(parts)
     }
 
-    /// Those of some states with nothing to fetch that look hopeful, and in which the party has no
-    /// key for any lock that it can walk to. They need not all be real.
-    fn stuck(
-        &mut self,
-        mut states: Set,
-        outlook: &Outlook,
-        moves: &CountedMoves,
-        backwards: &Moves,
-    ) -> Result<Set, Stopped> {
-        for (keys, &unlocking) in self.shared.types.iter().zip(&moves.unlocking) {
-            let with_a_key = keys.carrying(&mut self.space.forest, states, 1)?;
-            let by_a_lock = self.space.leading(with_a_key, unlocking, outlook.hopeful)?;
-            let can_unlock =
-                self.space.forest.saturated_within(by_a_lock, backwards, with_a_key)?;
-            states = self.space.forest.difference(states, can_unlock)?;
+    /// The suspects that look hopeful, are stuck, and owe no key. They need not all be real.
+    fn stuck(&mut self, mut suspects: Suspects, sieve: &Sieve) -> Result<Set, Stopped> {
+        loop {
+            self.clear_by_cheap_types(&mut suspects, sieve)?;
+            let Some(index) = suspects.types_left.pop() else { break };
+            suspects.states = self.unable_to_unlock(suspects.states, index, sieve)?;
         }
-        states = self.space.forest.intersection(states, outlook.hopeful)?;
+        let mut stuck = self.space.forest.intersection(suspects.states, sieve.hopeful)?;
         for keys in &self.shared.types {
-            states = keys.carrying(&mut self.space.forest, states, 0)?;
+            stuck = keys.carrying(&mut self.space.forest, stuck, 0)?;
         }
-        Ok(states)
+        Ok(stuck)
+    }
+
+    /// A party that owes one key has usually skipped a lock, and so has another key to spare. So
+    /// clearing the suspects by one type often makes the next one cheap.
+    fn clear_by_cheap_types(
+        &mut self,
+        suspects: &mut Suspects,
+        sieve: &Sieve,
+    ) -> Result<(), Stopped> {
+        loop {
+            let count = suspects.types_left.len();
+            for index in std::mem::take(&mut suspects.types_left) {
+                if self.fewest_carried(suspects.states, index)? < -SMALL_DEBT {
+                    suspects.types_left.push(index);
+                } else {
+                    suspects.states = self.unable_to_unlock(suspects.states, index, sieve)?;
+                }
+            }
+            if suspects.types_left.len() == count {
+                return Ok(());
+            }
+        }
+    }
+
+    fn fewest_carried(&mut self, set: Set, index: usize) -> Result<i64, Stopped> {
+        let keys = &self.shared.types[index];
+        let debt: Vec<_> = keys.balance.iter().map(|worth| -worth).collect();
+        Ok(self.space.best(set, &debt)?.map_or(0, |state| keys.carried(&state)))
+    }
+
+    /// Those of the states in which the party has no key of a type, or can walk to no lock for it.
+    fn unable_to_unlock(
+        &mut self,
+        states: Set,
+        index: usize,
+        sieve: &Sieve,
+    ) -> Result<Set, Stopped> {
+        let with_a_key = self.shared.types[index].carrying(&mut self.space.forest, states, 1)?;
+        let by_a_lock = self.space.leading(with_a_key, sieve.unlocking[index], sieve.hopeful)?;
+        let forest = &mut self.space.forest;
+        let can_unlock = forest.saturated_within(by_a_lock, &sieve.backwards, with_a_key)?;
+        forest.difference(states, can_unlock)
     }
 
     /// Lists the moves that lead to the plainest stuck states. Returns whether that explains all.
@@ -117,7 +180,7 @@ impl Search<'_> {
                 break;
             }
             self.add_matching(outlook)?;
-            let (matching, _) = self.matching(&state, &[])?;
+            let matching = self.matching(&state, &[])?.matching;
             let aim = Aim { state, matching };
             let fatal = match self.play_to(&aim, stuck, Some(outlook.hopeful))? {
                 Some(play) => self.list_the_fatal_move(outlook, moves, &play, list)?,

@@ -9,40 +9,43 @@ use super::levels::Meaning;
 use crate::travel::play::Tangle;
 use crate::travel::play::diagram::Level;
 use crate::travel::play::model::Transition;
+use crate::travel::play::rules::Bit;
 
-/// A level is part of the hardest stretch if it has at least this share of the widest one's nodes.
-const WIDE: usize = 4;
+/// A level counts as wide, and a move as long, unless the greatest is over this many times as much.
+const MOST_OUTDONE: usize = 4;
 
 impl Search<'_> {
     /// A diagram is wide on a level when many moves tie what lies below it to what lies above. So
-    /// the blame goes to the bits of the moves that reach across the widest level.
+    /// the blame goes to the bits of the long moves that reach across the widest level.
     pub(super) fn widest_part(&self) -> Tangle {
         let sheet = self.sheet;
-        let levels = self.space.levels;
         let widths = self.space.forest.widths();
-        let widest = (1..widths.len()).max_by_key(|level| widths[*level]).unwrap_or(1);
+        let widest = (1..widths.len()).max_by_key(|level| widths[*level]).unwrap_or(0);
         let mut floors = BTreeSet::new();
-        for level in (1..widths.len()).filter(|level| WIDE * widths[*level] >= widths[widest]) {
-            if let Meaning::In(region) = levels.meaning(Level(level as u32)) {
+        for (level, width) in widths.iter().enumerate().skip(1) {
+            if MOST_OUTDONE * width >= widths[widest]
+                && let Meaning::In(region) = self.space.levels.meaning(Level(level as u32))
+            {
                 floors.insert(sheet.regions.sample(region).floor);
             }
         }
-        let mut bits = FixedBitSet::with_capacity(sheet.model.bits());
+        let mut crossing = Vec::new();
         for (_, transition) in sheet.bound.made(sheet.model) {
-            let own = bits_of(transition);
-            let mut touched =
-                Vec::from([transition.from, transition.to].map(|it| Meaning::In(levels.home(it))));
-            touched.extend(
-                own.ones().map(|bit| Meaning::Set(crate::travel::play::rules::Bit(bit as u32))),
-            );
-            let touched: Vec<_> = touched.into_iter().filter_map(|it| levels.of(it)).collect();
-            let is_below = touched.iter().any(|level| level.index() <= widest);
-            let is_above = touched.iter().any(|level| level.index() > widest);
-            if is_below && is_above {
-                bits.union_with(&own);
+            let bits = self.bits_of(transition);
+            if let Some([bottom, top]) = self.span(transition, &bits)
+                && (bottom..top).contains(&widest)
+            {
+                crossing.push((top - bottom, bits));
             }
         }
-        Tangle::of_bits(sheet, floors, &bits)
+        let longest = crossing.iter().map(|(length, _)| *length).max().unwrap_or(0);
+        let mut blamed = FixedBitSet::new();
+        for (length, bits) in crossing {
+            if MOST_OUTDONE * length >= longest {
+                blamed.union_with(&bits);
+            }
+        }
+        Tangle::of_bits(sheet, floors, &blamed)
     }
 
     /// For when the budget was enough, but the shared keys left a question open.
@@ -53,15 +56,31 @@ impl Search<'_> {
         }
         Tangle::of_bits(self.sheet, BTreeSet::new(), &bits)
     }
-}
 
-fn bits_of(transition: &Transition) -> FixedBitSet {
-    let mut bits = FixedBitSet::new();
-    for op in &transition.ops {
-        op.cond().mark_bits(&mut bits);
+    /// The bits that a transition uses. Shared keys play no part until the first saturation is done.
+    fn bits_of(&self, transition: &Transition) -> FixedBitSet {
+        let mut bits = FixedBitSet::new();
+        if self.reachable.is_empty() && self.shared.lock_of(transition).is_some() {
+            return bits;
+        }
+        for op in &transition.ops {
+            op.cond().mark_bits(&mut bits);
+        }
+        for change in transition.changes() {
+            bits.grow_and_insert(change.bit().index());
+        }
+        bits
     }
-    for change in transition.changes() {
-        bits.grow_and_insert(change.bit().index());
+
+    /// The lowest and the highest level that it touches, if it uses any bit.
+    fn span(&self, transition: &Transition, bits: &FixedBitSet) -> Option<[usize; 2]> {
+        if bits.is_clear() {
+            return None;
+        }
+        let levels = self.space.levels;
+        let mut touched = vec![Meaning::In(levels.home(transition.from))];
+        touched.extend(bits.ones().map(|bit| Meaning::Set(Bit(bit as u32))));
+        let touched = touched.into_iter().filter_map(|it| levels.of(it)).map(Level::index);
+        Some([touched.clone().min()?, touched.max()?])
     }
-    bits
 }

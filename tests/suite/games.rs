@@ -87,11 +87,12 @@ impl Game {
         self
     }
 
-    /// Locks the last secret door with the type of the lock before it in the file.
+    /// Locks the last secret door with the type of the last lair, which has only one key.
     pub fn with_a_stray_lock(mut self) -> Self {
         let door = *self.find(|table| value(table, "secret").is_some()).last().unwrap();
-        let lock = self.tables.iter().rev().find_map(|table| value(table, "lock")).unwrap();
-        let lock = format!("\"{lock}\"");
+        // The strongroom's key is the last in the file, and the lair's comes before it.
+        let key = self.of_kind("key").into_iter().nth_back(1).unwrap();
+        let lock = format!("\"{}\"", value(&self.tables[key], "type").unwrap());
         set(&mut self.tables[door], "lock", &lock);
         self
     }

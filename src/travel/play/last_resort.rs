@@ -5,7 +5,7 @@ use super::model::greedy::{self, QUICK, Strategy};
 use super::model::shorten::{self, Ending};
 use super::model::{Model, PlayState, Prepared, TransitionId};
 use super::solve::Win;
-use super::survey::Survey;
+use super::survey::PlaySurvey;
 use super::traps::{Blunder, FoundTraps, TrapList};
 use crate::travel::Cancelled;
 
@@ -14,7 +14,7 @@ const MOST_TRIED: usize = 8;
 
 pub(super) fn search(
     sheet: &Prepared,
-    survey: &mut Survey,
+    survey: &mut PlaySurvey,
     traps: &mut FoundTraps,
 ) -> Result<(), Cancelled> {
     let model = sheet.model;

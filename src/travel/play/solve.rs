@@ -5,7 +5,7 @@ use super::model::greedy::{self, QUICK, Strategy};
 use super::model::shorten::{self, Ending};
 use super::model::{Prepared, TransitionId, legs};
 use super::regions::Region;
-use super::survey::Survey;
+use super::survey::PlaySurvey;
 use super::symbolic::{self, Sharing};
 use super::witness::Leg;
 use super::{Method, Solution, Witness, exits, monotone, verdict};
@@ -41,11 +41,11 @@ pub(crate) fn comes_to(plan: &Plan, place: Place, cancel: &Cancel) -> Result<boo
     let (_, answer) = verdict::with_prepared(plan, start, cancel, |sheet| {
         let Some(region) = sheet.regions.of(place) else { return Ok(false) };
         let sheet = &Prepared { model: &sheet.model.heading_for(region), ..*sheet };
-        let mut survey = Survey::of_goal(sheet);
+        let mut survey = PlaySurvey::of_goal(sheet);
         if survey.reaches_a_goal().is_some() {
             return Ok(false);
         }
-        if let Some(layers) = monotone::Layers::for_method(sheet, Method::Best) {
+        if let Some(layers) = monotone::LayeredSheet::for_method(sheet, Method::Best) {
             return Ok(layers.find_win()?.flatten().is_some());
         }
         symbolic::answer(sheet, &mut survey)?;
@@ -57,7 +57,7 @@ pub(crate) fn comes_to(plan: &Plan, place: Place, cancel: &Cancel) -> Result<boo
 /// `Some(None)` if no play wins, and `None` if that is not known.
 fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Cancelled> {
     let model = sheet.model;
-    let mut survey = Survey::of_goal(sheet);
+    let mut survey = PlaySurvey::of_goal(sheet);
     if survey.reaches_a_goal() == Some(false) {
         return Ok(Some(None));
     }
@@ -68,7 +68,7 @@ fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Can
     if let Some(answer) = greedily(Strategy::FewestDeeds, QUICK)? {
         return Ok(Some(answer));
     }
-    if let Some(layers) = monotone::Layers::for_method(sheet, method)
+    if let Some(layers) = monotone::LayeredSheet::for_method(sheet, method)
         && let Some(answer) = layers.find_win()?
     {
         return Ok(Some(answer));

@@ -10,9 +10,9 @@ use super::rules::{Happening, Op, Party};
 use super::{PlayQuestion, exits};
 use crate::sheet::{Axis, Place, ThingKey};
 
-/// Whether some play comes to any of these moments.
-pub(crate) struct Question {
-    pub moments: Vec<Moment>,
+/// Whether some play comes to any of these situations.
+pub(crate) struct ReachQuestion {
+    pub situations: Vec<Situation>,
     /// The doors that the play must not have stepped onto.
     pub avoiding: Vec<ThingKey>,
     /// `None` until a search has settled it.
@@ -20,13 +20,13 @@ pub(crate) struct Question {
 }
 
 /// The party is in a region, and these ops would not refuse it.
-pub(crate) struct Moment {
+pub(crate) struct Situation {
     /// `None` stands for any region.
     pub region: Option<Region>,
     pub ops: Vec<Op>,
 }
 
-/// A question by its place in [`Survey::questions`].
+/// A question by its place in [`PlaySurvey::questions`].
 type QuestionId = usize;
 
 /// A door that waits for triggers, and two squares on either side of it.
@@ -38,9 +38,9 @@ struct Bypass {
 }
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct PlaySurvey {
     /// The first asks whether a goal is reached.
-    pub questions: Vec<Question>,
+    pub questions: Vec<ReachQuestion>,
     regions: Vec<(Region, QuestionId)>,
     /// The squares of the pits and teleporters, and whether they carry the party.
     passed: Vec<(Place, QuestionId)>,
@@ -51,7 +51,7 @@ pub(crate) struct Survey {
     without_secrets: Option<QuestionId>,
 }
 
-impl Moment {
+impl Situation {
     fn in_region(region: Region) -> Self {
         Self { region: Some(region), ops: Vec::new() }
     }
@@ -61,11 +61,11 @@ impl Moment {
     }
 }
 
-impl Survey {
+impl PlaySurvey {
     /// Asks only whether a goal is reached.
     pub(crate) fn of_goal(sheet: &Prepared) -> Self {
         let mut survey = Self::default();
-        survey.ask(sheet, sheet.model.goals().map(Moment::in_region).collect(), Vec::new());
+        survey.ask(sheet, sheet.model.goals().map(Situation::in_region).collect(), Vec::new());
         survey
     }
 
@@ -73,7 +73,7 @@ impl Survey {
     pub(crate) fn of(sheet: &Prepared) -> Self {
         let mut survey = Self::of_goal(sheet);
         for region in sheet.bound.regions.ones().map(|index| Region(index as u32)) {
-            let question = survey.ask(sheet, vec![Moment::in_region(region)], Vec::new());
+            let question = survey.ask(sheet, vec![Situation::in_region(region)], Vec::new());
             survey.regions.push((region, question));
         }
         survey.ask_what_carries(sheet);
@@ -86,32 +86,32 @@ impl Survey {
     fn ask(
         &mut self,
         sheet: &Prepared,
-        mut moments: Vec<Moment>,
+        mut situations: Vec<Situation>,
         avoiding: Vec<ThingKey>,
     ) -> QuestionId {
-        moments.retain(|it| it.region.is_none_or(|region| sheet.bound.regions[region.index()]));
-        let answer = if moments.is_empty() { Some(false) } else { None };
-        self.questions.push(Question { moments, avoiding, answer });
+        situations.retain(|it| it.region.is_none_or(|region| sheet.bound.regions[region.index()]));
+        let answer = if situations.is_empty() { Some(false) } else { None };
+        self.questions.push(ReachQuestion { situations, avoiding, answer });
         self.questions.len() - 1
     }
 
     fn ask_what_carries(&mut self, sheet: &Prepared) {
-        let mut carrying = BTreeMap::<Place, Vec<Moment>>::new();
-        let mut add = |gate: ThingKey, moment| {
-            carrying.entry(sheet.plan.thing(gate).place()).or_default().push(moment);
+        let mut carrying = BTreeMap::<Place, Vec<Situation>>::new();
+        let mut add = |gate: ThingKey, situation| {
+            carrying.entry(sheet.plan.thing(gate).place()).or_default().push(situation);
         };
         for happening in Party::begin(sheet.machine, sheet.plan, sheet.start).1 {
             if let Happening::Carried(gate) = happening {
-                add(gate, Moment::in_region(sheet.model.start.region));
+                add(gate, Situation::in_region(sheet.model.start.region));
             }
         }
         for (_, transition) in sheet.bound.made(sheet.model) {
             for &gate in &transition.carriers {
-                add(gate, Moment::before(transition));
+                add(gate, Situation::before(transition));
             }
         }
-        for (place, moments) in carrying {
-            let question = self.ask(sheet, moments, Vec::new());
+        for (place, situations) in carrying {
+            let question = self.ask(sheet, situations, Vec::new());
             self.passed.push((place, question));
         }
     }
@@ -122,19 +122,19 @@ impl Survey {
         for gate in sheet.machine.moving_gates() {
             let is_shut_barrier = plan.thing(gate).kind.is_barrier() && !plan.starts_open(gate);
             if is_shut_barrier && plan.circuit().gate(gate).has_opener() {
-                opening.insert(gate, moments_of_being_open(sheet, gate));
+                opening.insert(gate, situations_of_being_open(sheet, gate));
             }
         }
         // A door that the party steps onto is open, even if that step shuts it again.
         for (_, transition) in sheet.bound.made(sheet.model) {
             for barrier in &transition.barriers {
-                if let Some(moments) = opening.get_mut(barrier) {
-                    moments.push(Moment::before(transition));
+                if let Some(situations) = opening.get_mut(barrier) {
+                    situations.push(Situation::before(transition));
                 }
             }
         }
-        for (gate, moments) in opening {
-            let question = self.ask(sheet, moments, Vec::new());
+        for (gate, situations) in opening {
+            let question = self.ask(sheet, situations, Vec::new());
             self.opening.push((gate, question));
         }
     }
@@ -143,8 +143,8 @@ impl Survey {
         let things = sheet.plan.sheet().things.iter();
         let secrets: Vec<_> = things.filter(|(_, it)| it.secret).map(|(key, _)| *key).collect();
         if !secrets.is_empty() && exits(sheet.plan).next().is_some() {
-            let moments = sheet.model.goals().map(Moment::in_region).collect();
-            self.without_secrets = Some(self.ask(sheet, moments, secrets));
+            let situations = sheet.model.goals().map(Situation::in_region).collect();
+            self.without_secrets = Some(self.ask(sheet, situations, secrets));
         }
     }
 
@@ -165,8 +165,9 @@ impl Survey {
                         && !asked.contains(&[near, far])
                     {
                         asked.push([near, far]);
-                        let questions = [near, far]
-                            .map(|side| self.ask(sheet, vec![Moment::in_region(side)], vec![door]));
+                        let questions = [near, far].map(|side| {
+                            self.ask(sheet, vec![Situation::in_region(side)], vec![door])
+                        });
                         self.bypasses.push(Bypass { door, sides, questions });
                     }
                 }
@@ -193,7 +194,7 @@ impl Survey {
         }
     }
 
-    pub(crate) fn question_on_secrets(&mut self) -> Option<&mut Question> {
+    pub(crate) fn question_on_secrets(&mut self) -> Option<&mut ReachQuestion> {
         Some(&mut self.questions[self.without_secrets?])
     }
 
@@ -279,7 +280,7 @@ impl Survey {
 }
 
 /// With the party off the gate's plates, and then on each of them.
-fn moments_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Moment> {
+fn situations_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Situation> {
     let mut ways = vec![(None, sheet.machine.is_open(gate, None))];
     for &plate in sheet.plan.circuit().gate(gate).plates() {
         let place = sheet.plan.thing(plate).place();
@@ -288,5 +289,7 @@ fn moments_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Moment> {
         }
     }
     ways.retain(|(_, cond)| sheet.bound.may_hold(cond));
-    ways.into_iter().map(|(region, cond)| Moment { region, ops: vec![Op::Require(cond)] }).collect()
+    ways.into_iter()
+        .map(|(region, cond)| Situation { region, ops: vec![Op::Require(cond)] })
+        .collect()
 }

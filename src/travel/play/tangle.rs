@@ -21,10 +21,11 @@ pub(crate) struct Tangle {
 }
 
 impl Tangle {
-    /// Blames what some bits stand for. With no `floors`, it takes those that the things are on.
+    /// Blames what some bits stand for. Of the floors that those things are on, it names the
+    /// `hardest`, or else all.
     pub(super) fn of_bits(
         sheet: &Prepared,
-        mut floors: BTreeSet<FloorKey>,
+        hardest: &BTreeSet<FloorKey>,
         bits: &FixedBitSet,
     ) -> Self {
         let mut tangle = Self::default();
@@ -45,10 +46,12 @@ impl Tangle {
         }
         tangle.wired.sort_unstable();
         tangle.has_weights = sheet.machine.weight_bits().any(|bit| bits.contains(bit.index()));
-        if floors.is_empty() {
-            floors.extend(tangle.things(sheet.plan).iter().map(|it| sheet.plan.thing(*it).floor));
+        let things = tangle.things(sheet.plan);
+        let floors: BTreeSet<_> = things.iter().map(|it| sheet.plan.thing(*it).floor).collect();
+        tangle.floors = floors.intersection(hardest).copied().collect();
+        if tangle.floors.is_empty() {
+            tangle.floors.extend(floors);
         }
-        tangle.floors = floors.into_iter().collect();
         tangle.floors.sort_by_key(|floor| sheet.plan.sheet().floor_index(*floor));
         tangle
     }

@@ -8,7 +8,7 @@ use super::budget::{Budget, within_budget};
 use super::model::{Bound, MODEL_BUDGET, Model, Prepared, Sites};
 use super::regions::Regions;
 use super::rules::Machine;
-use super::survey::Survey;
+use super::survey::PlaySurvey;
 use super::symbolic::{self, Effort, Sharing};
 use super::traps::FoundTraps;
 use super::{Method, PlayQuestion, Plays, Tangle, last_resort, monotone};
@@ -66,8 +66,8 @@ fn search_with_mechanisms(
     method: Method,
     cancel: &Cancel,
 ) -> Result<Plays, Cancelled> {
-    let (regions, findings) = with_prepared(plan, start, cancel, |it| Findings::of(it, method))?;
-    let Some(Findings { survey, traps, effort }) = findings else {
+    let (regions, answers) = with_prepared(plan, start, cancel, |it| Answers::of(it, method))?;
+    let Some(Answers { survey, traps, effort }) = answers else {
         return Ok(nothing_proven(plan, regions));
     };
     let mut unproven = survey.unproven();
@@ -108,23 +108,23 @@ fn nothing_proven(plan: &Plan, regions: Regions) -> Plays {
 }
 
 /// What the searches so far have come to.
-struct Findings {
-    survey: Survey,
+struct Answers {
+    survey: PlaySurvey,
     traps: FoundTraps,
     effort: Effort,
 }
 
-impl Findings {
+impl Answers {
     fn of(sheet: &Prepared, method: Method) -> Result<Self, Cancelled> {
         let mut found = Self {
-            survey: Survey::of(sheet),
+            survey: PlaySurvey::of(sheet),
             traps: FoundTraps::default(),
             effort: Effort::default(),
         };
         if found.survey.reaches_a_goal() == Some(false) {
             found.traps = FoundTraps::none();
         }
-        if let Some(layers) = monotone::Layers::for_method(sheet, method) {
+        if let Some(layers) = monotone::LayeredSheet::for_method(sheet, method) {
             found.effort.steps += layers.search(&mut found.survey, &mut found.traps)?;
         }
         if !found.is_settled() {

@@ -15,12 +15,14 @@ pub(super) struct Walker<'a> {
     /// The squares that may be more than ground: those of gates, live triggers and stairs.
     busy: FxHashSet<Place>,
     /// Every play begins alike, so the search from its beginning is kept for the next.
-    first_flood: Option<Flood>,
+    first_flood: Option<SquareFlood>,
 }
 
 /// A breadth-first search, which can be taken up again for a further goal.
-struct Flood {
+struct SquareFlood {
     party: Party,
+    /// The same party, not minding the packs that it is going to fight anyway.
+    ready: Party,
     /// For each square of the floors that it has come to, how it got there.
     came: FxHashMap<FloorKey, Vec<Came>>,
     stairs_from: FxHashMap<Place, Place>,
@@ -59,9 +61,9 @@ impl<'a> Walker<'a> {
         if party.at == to {
             return Some(Vec::new());
         }
-        let party = party.ready_for_packs_at(machine, self.plan, to);
-        let kept = self.first_flood.take_if(|flood| flood.party == party);
-        let mut flood = kept.unwrap_or_else(|| Flood::new(self.plan, party));
+        let ready = party.ready_for_packs_at(machine, self.plan, to);
+        let kept = self.first_flood.take_if(|flood| flood.party == *party && flood.ready == ready);
+        let mut flood = kept.unwrap_or_else(|| SquareFlood::new(self.plan, party.clone(), ready));
         while flood.came(self.plan, to) == Came::NotYet
             && let Some(here) = flood.waiting.pop_front()
         {
@@ -72,10 +74,10 @@ impl<'a> Walker<'a> {
         path
     }
 
-    fn go_on_from(&self, here: Place, machine: &Machine, flood: &mut Flood) {
+    fn go_on_from(&self, here: Place, machine: &Machine, flood: &mut SquareFlood) {
         let plan = self.plan;
         let is_busy = self.busy.contains(&here);
-        if is_busy && here != flood.party.at && flood.party.would_disturb(machine, plan, here) {
+        if is_busy && here != flood.party.at && flood.ready.would_disturb(machine, plan, here) {
             return;
         }
         let mover = Mover { plan, body: &self.body, gates: &ONLY_TERRAIN };
@@ -116,11 +118,12 @@ impl<'a> Walker<'a> {
     }
 }
 
-impl Flood {
-    fn new(plan: &Plan, party: Party) -> Self {
+impl SquareFlood {
+    fn new(plan: &Plan, party: Party, ready: Party) -> Self {
         let at = party.at;
         let mut flood = Self {
             party,
+            ready,
             came: FxHashMap::default(),
             stairs_from: FxHashMap::default(),
             waiting: VecDeque::new(),

@@ -66,7 +66,7 @@ fn shared_keys_are_three_types_that_span_the_floors() {
 #[test]
 fn a_shortage_of_shared_keys_on_a_late_floor_is_no_way_out() {
     let text = Game::new(2, 13, true).text();
-    let (before, after) = text.rsplit_once("type = \"Silver\"").unwrap();
+    let (before, after) = text.rsplit_once("type = \"silver\"").unwrap();
     let checked = read(&format!("{before}type = \"Tin\"{after}"));
     let shown =
         checked.faults().filter(|it| !it.fault.is_folded() && it.fault.severity == Severity::Error);

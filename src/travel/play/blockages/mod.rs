@@ -18,7 +18,7 @@ use super::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::plan::Plan;
 use crate::sheet::{Place, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
-use parting::{Parting, Trial};
+use parting::{MendingTrial, Parting};
 use repairs::Repairs;
 
 /// How far along a ledge its other squares are still counted as part of it.
@@ -61,7 +61,7 @@ impl Blockages {
     pub(crate) fn find(
         plan: &Plan,
         plays: &Plays,
-        trial: Trial,
+        trial: MendingTrial,
         cancel: &Cancel,
     ) -> Result<Option<Self>, Cancelled> {
         let Some(mut zones) =

@@ -19,13 +19,13 @@ const MOST_FOR_A_GATE: usize = 3;
 const MOST_SQUARES: usize = 8;
 
 /// Whether some play comes to a square, once a blockage has been mended.
-pub(crate) type Trial<'a> = &'a dyn Fn(&Blockage, Place) -> Result<bool, Cancelled>;
+pub(crate) type MendingTrial<'a> = &'a dyn Fn(&Blockage, Place) -> Result<bool, Cancelled>;
 
 pub(super) struct Parting<'a> {
     plan: &'a Plan,
     plays: &'a Plays,
     zones: &'a Zones,
-    trial: Trial<'a>,
+    trial: MendingTrial<'a>,
     trials_left: usize,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Parting<'a> {
         plan: &'a Plan,
         plays: &'a Plays,
         zones: &'a Zones,
-        trial: Trial<'a>,
+        trial: MendingTrial<'a>,
     ) -> Self {
         Self { plan, plays, zones, trial, trials_left: MOST_TRIALS }
     }

@@ -8,7 +8,7 @@
 //!
 //! The operations recurse once for each level, so a tall forest needs [`with_stack_for`].
 
-mod overlay;
+mod paired;
 mod relation;
 mod saturation;
 mod stack;
@@ -18,7 +18,7 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use overlay::Overlay;
+pub(crate) use paired::PairedSets;
 pub(crate) use relation::Relation;
 pub(crate) use saturation::Moves;
 pub(crate) use stack::with_stack_for;
@@ -51,7 +51,7 @@ struct SetNode {
 
 /// An operation with its operands, whose result can be looked up.
 #[derive(Clone, Copy)]
-enum Task {
+enum Operation {
     Union(Set, Set),
     Intersection(Set, Set),
     Difference(Set, Set),
@@ -64,9 +64,9 @@ enum Task {
     Fire(saturation::MovesId, [Set; 2], Relation, Set),
 }
 
-/// A task packed small, since looking tasks up is most of the work. The number of a node leaves its
+/// An operation packed small, since looking operations up is most of the work. The number of a node leaves its
 /// top byte free.
-type TaskKey = (u32, u32, u32, u32);
+type OperationKey = (u32, u32, u32, u32);
 const _: () = assert!(MOST_NODES < 1 << 24);
 
 /// What is known on one level. Saturation works on a few levels at a time, so small tables for
@@ -75,8 +75,8 @@ struct LevelTables {
     /// The set of all rows from this level down.
     full: Set,
     set_with: FxHashMap<[Set; 2], Set>,
-    /// The number of the set or relation that each task gave.
-    results: FxHashMap<TaskKey, u32>,
+    /// The number of the set or relation that each operation gave.
+    results: FxHashMap<OperationKey, u32>,
 }
 
 /// Holds every node. Each result that it has to work out is one step of the budget.
@@ -98,9 +98,9 @@ impl Level {
     }
 }
 
-impl Task {
+impl Operation {
     #[inline]
-    fn key(self) -> TaskKey {
+    fn key(self) -> OperationKey {
         let (kind, moves, [a, b, c, d]) = match self {
             Self::Union(one, other) => (0, 0, [one.0, other.0, 0, 0]),
             Self::Intersection(one, other) => (1, 0, [one.0, other.0, 0, 0]),
@@ -197,7 +197,12 @@ impl<'a> Forest<'a> {
         if one.is_empty() {
             return Ok(other);
         }
-        self.child_by_child(Task::Union(one.min(other), one.max(other)), one, other, Self::union)
+        self.child_by_child(
+            Operation::Union(one.min(other), one.max(other)),
+            one,
+            other,
+            Self::union,
+        )
     }
 
     pub(crate) fn intersection(&mut self, one: Set, other: Set) -> Result<Set, Stopped> {
@@ -207,8 +212,8 @@ impl<'a> Forest<'a> {
         if other.is_empty() {
             return Ok(other);
         }
-        let task = Task::Intersection(one.min(other), one.max(other));
-        self.child_by_child(task, one, other, Self::intersection)
+        let operation = Operation::Intersection(one.min(other), one.max(other));
+        self.child_by_child(operation, one, other, Self::intersection)
     }
 
     pub(crate) fn difference(&mut self, one: Set, other: Set) -> Result<Set, Stopped> {
@@ -218,21 +223,21 @@ impl<'a> Forest<'a> {
         if one.is_empty() || other.is_empty() {
             return Ok(one);
         }
-        self.child_by_child(Task::Difference(one, other), one, other, Self::difference)
+        self.child_by_child(Operation::Difference(one, other), one, other, Self::difference)
     }
 
     fn child_by_child(
         &mut self,
-        task: Task,
+        operation: Operation,
         one: Set,
         other: Set,
-        operation: impl Fn(&mut Self, Set, Set) -> Result<Set, Stopped>,
+        on_children: impl Fn(&mut Self, Set, Set) -> Result<Set, Stopped>,
     ) -> Result<Set, Stopped> {
-        self.set_for(self.level(one), task, |forest| {
+        self.set_for(self.level(one), operation, |forest| {
             let ones = forest.children(one);
             let others = forest.children(other);
-            let low = operation(forest, ones[0], others[0])?;
-            let high = operation(forest, ones[1], others[1])?;
+            let low = on_children(forest, ones[0], others[0])?;
+            let high = on_children(forest, ones[1], others[1])?;
             forest.node([low, high])
         })
     }
@@ -277,21 +282,21 @@ impl<'a> Forest<'a> {
     fn set_for(
         &mut self,
         level: Level,
-        task: Task,
+        operation: Operation,
         work: impl FnOnce(&mut Self) -> Result<Set, Stopped>,
     ) -> Result<Set, Stopped> {
-        Ok(Set(self.result_of(level, task, |forest| Ok(work(forest)?.0))?))
+        Ok(Set(self.result_of(level, operation, |forest| Ok(work(forest)?.0))?))
     }
 
-    /// Looks a task up, or else does the work and keeps its result. `level` is that of its operands.
+    /// Looks an operation up, or else does the work and keeps its result. `level` is that of its operands.
     #[inline]
     fn result_of(
         &mut self,
         level: Level,
-        task: Task,
+        operation: Operation,
         work: impl FnOnce(&mut Self) -> Result<u32, Stopped>,
     ) -> Result<u32, Stopped> {
-        let key = task.key();
+        let key = operation.key();
         if let Some(result) = self.tables[level.index()].results.get(&key) {
             return Ok(*result);
         }

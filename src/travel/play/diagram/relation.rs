@@ -1,6 +1,6 @@
 //! Relations, which say what rows a row may become.
 
-use super::{Forest, Level, Set, Task};
+use super::{Forest, Level, Operation, Set};
 use crate::travel::play::budget::Stopped;
 
 /// Pairs of rows, before and after. It has nodes only on the levels that it tests or changes, and
@@ -63,7 +63,7 @@ impl Forest<'_> {
             return Ok(other);
         }
         let level = self.top(one).max(self.top(other));
-        self.relation_for(level, Task::Either(one.min(other), one.max(other)), |forest| {
+        self.relation_for(level, Operation::Either(one.min(other), one.max(other)), |forest| {
             let mut cases = forest.cases(one, level);
             let others = forest.cases(other, level);
             for (before, after) in CASES {
@@ -83,7 +83,7 @@ impl Forest<'_> {
             return Ok(second);
         }
         let level = self.top(first).max(self.top(second));
-        self.relation_for(level, Task::Then(first, second), |forest| {
+        self.relation_for(level, Operation::Then(first, second), |forest| {
             let firsts = forest.cases(first, level);
             let seconds = forest.cases(second, level);
             let mut cases = NO_CASES;
@@ -103,7 +103,7 @@ impl Forest<'_> {
             return Ok(relation);
         }
         let level = self.top(relation);
-        self.relation_for(level, Task::Reversed(relation), |forest| {
+        self.relation_for(level, Operation::Reversed(relation), |forest| {
             let forward = forest.cases(relation, level);
             let mut cases = NO_CASES;
             for (before, after) in CASES {
@@ -122,7 +122,7 @@ impl Forest<'_> {
             return Ok(set);
         }
         let level = self.level(set);
-        self.set_for(level, Task::Image(set, relation), |forest| {
+        self.set_for(level, Operation::Image(set, relation), |forest| {
             let cases = forest.cases(relation, level);
             let sources = forest.children(set);
             let mut children = [Set::EMPTY; 2];
@@ -166,10 +166,10 @@ impl Forest<'_> {
     fn relation_for(
         &mut self,
         level: Level,
-        task: Task,
+        operation: Operation,
         work: impl FnOnce(&mut Self) -> Result<Relation, Stopped>,
     ) -> Result<Relation, Stopped> {
-        Ok(Relation(self.result_of(level, task, |forest| Ok(work(forest)?.0))?))
+        Ok(Relation(self.result_of(level, operation, |forest| Ok(work(forest)?.0))?))
     }
 }
 

@@ -5,7 +5,7 @@
 //! work on a lower part of the rows is done once, whatever stands above it.
 
 use super::relation::CASES;
-use super::{Forest, Level, Relation, Set, Task};
+use super::{Forest, Level, Operation, Relation, Set};
 use crate::travel::play::budget::Stopped;
 
 /// Some relations that may be applied any number of times, in any order.
@@ -66,7 +66,7 @@ impl Forest<'_> {
             return Ok(set);
         }
         let level = self.level(set);
-        self.set_for(level, Task::Saturate(moves.id, set, limit), |forest| {
+        self.set_for(level, Operation::Saturate(moves.id, set, limit), |forest| {
             let limits = forest.children(limit);
             let mut children = forest.children(set);
             for value in 0..2 {
@@ -94,7 +94,7 @@ impl Forest<'_> {
         }
 
         let level = self.level(from);
-        self.set_for(level, Task::Fire(moves.id, [from, into], relation, limit), |forest| {
+        self.set_for(level, Operation::Fire(moves.id, [from, into], relation, limit), |forest| {
             let cases = forest.cases(relation, level);
             let sources = forest.children(from);
             let limits = forest.children(limit);

@@ -7,7 +7,7 @@ use crate::travel::play::budget::Stopped;
 
 /// The least and the greatest sum among the rows of a set.
 #[derive(Clone, Copy)]
-struct Span {
+struct SumRange {
     least: i64,
     greatest: i64,
 }
@@ -16,7 +16,7 @@ struct Sums<'a, 'b> {
     forest: &'a mut Forest<'b>,
     /// By level.
     worth: &'a [i64],
-    spans: FxHashMap<Set, Span>,
+    ranges: FxHashMap<Set, SumRange>,
     filtered: FxHashMap<(Set, i64), Set>,
 }
 
@@ -30,8 +30,8 @@ impl Forest<'_> {
         let mut row = Row::new();
         while set != Set::END {
             let [low, high] = sums.forest.children(set);
-            let best = sums.span(set)?.greatest;
-            if !low.is_empty() && sums.span(low)?.greatest == best {
+            let best = sums.range(set)?.greatest;
+            if !low.is_empty() && sums.range(low)?.greatest == best {
                 set = low;
             } else {
                 row.push(sums.forest.level(set));
@@ -49,7 +49,7 @@ impl Forest<'_> {
 
 impl<'a, 'b> Sums<'a, 'b> {
     fn new(forest: &'a mut Forest<'b>, worth: &'a [i64]) -> Self {
-        Self { forest, worth, spans: FxHashMap::default(), filtered: FxHashMap::default() }
+        Self { forest, worth, ranges: FxHashMap::default(), filtered: FxHashMap::default() }
     }
 
     /// What a 0 and a 1 on a set's own level are worth.
@@ -58,35 +58,35 @@ impl<'a, 'b> Sums<'a, 'b> {
     }
 
     /// The set must not be empty.
-    fn span(&mut self, set: Set) -> Result<Span, Stopped> {
+    fn range(&mut self, set: Set) -> Result<SumRange, Stopped> {
         if set == Set::END {
-            return Ok(Span { least: 0, greatest: 0 });
+            return Ok(SumRange { least: 0, greatest: 0 });
         }
-        if let Some(span) = self.spans.get(&set) {
-            return Ok(*span);
+        if let Some(range) = self.ranges.get(&set) {
+            return Ok(*range);
         }
         self.forest.budget.spend(1)?;
-        let mut span = Span { least: i64::MAX, greatest: i64::MIN };
+        let mut range = SumRange { least: i64::MAX, greatest: i64::MIN };
         for (child, gain) in self.forest.children(set).into_iter().zip(self.gains(set)) {
             if !child.is_empty() {
-                let below = self.span(child)?;
-                span.least = span.least.min(below.least + gain);
-                span.greatest = span.greatest.max(below.greatest + gain);
+                let below = self.range(child)?;
+                range.least = range.least.min(below.least + gain);
+                range.greatest = range.greatest.max(below.greatest + gain);
             }
         }
-        self.spans.insert(set, span);
-        Ok(span)
+        self.ranges.insert(set, range);
+        Ok(range)
     }
 
     fn at_least(&mut self, set: Set, least: i64) -> Result<Set, Stopped> {
         if set.is_empty() {
             return Ok(set);
         }
-        let span = self.span(set)?;
-        if span.least >= least {
+        let range = self.range(set)?;
+        if range.least >= least {
             return Ok(set);
         }
-        if span.greatest < least {
+        if range.greatest < least {
             return Ok(Set::EMPTY);
         }
         if let Some(kept) = self.filtered.get(&(set, least)) {

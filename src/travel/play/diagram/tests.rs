@@ -12,8 +12,8 @@ use crate::travel::play::budget::{Budget, Stopped};
 const HEIGHT: u32 = 6;
 const ROWS: u32 = 1 << HEIGHT;
 
-type Rows = BTreeSet<u32>;
-type Pairs = BTreeSet<(u32, u32)>;
+type PlainSet = BTreeSet<u32>;
+type PlainRelation = BTreeSet<(u32, u32)>;
 
 fn has(row: u32, level: Level) -> bool {
     row >> (level.0 - 1) & 1 == 1
@@ -28,11 +28,11 @@ fn for_each_seed(test: impl Fn(&mut Forest, &mut ChaCha8Rng) -> Result<(), Stopp
     }
 }
 
-fn rows(forest: &Forest, set: Set) -> Rows {
+fn rows(forest: &Forest, set: Set) -> PlainSet {
     (0..ROWS).filter(|row| forest.contains(set, |level| has(*row, level))).collect()
 }
 
-fn set_of(forest: &mut Forest, rows: &Rows) -> Result<Set, Stopped> {
+fn set_of(forest: &mut Forest, rows: &PlainSet) -> Result<Set, Stopped> {
     let mut set = Set::EMPTY;
     for &row in rows {
         let only = forest.only(|level| has(row, level))?;
@@ -41,18 +41,22 @@ fn set_of(forest: &mut Forest, rows: &Rows) -> Result<Set, Stopped> {
     Ok(set)
 }
 
-fn random_rows(rng: &mut ChaCha8Rng) -> Rows {
+fn random_rows(rng: &mut ChaCha8Rng) -> PlainSet {
     let count = rng.next_u32() % (2 << (rng.next_u32() % 6));
     (0..count).map(|_| rng.next_u32() % ROWS).collect()
 }
 
 /// A tree of `either` and `then`, over tests and changes of single bits.
-fn random_relation(forest: &mut Forest, rng: &mut ChaCha8Rng, depth: u32) -> (Relation, Pairs) {
+fn random_relation(
+    forest: &mut Forest,
+    rng: &mut ChaCha8Rng,
+    depth: u32,
+) -> (Relation, PlainRelation) {
     if depth == 0 {
         let level = Level(1 + rng.next_u32() % HEIGHT);
         let afters = [0, 1].map(|_| [None, Some(false), Some(true)][rng.next_u32() as usize % 3]);
         let bit = 1 << (level.0 - 1);
-        let mut pairs = Pairs::new();
+        let mut pairs = PlainRelation::new();
         for row in 0..ROWS {
             if let Some(after) = afters[usize::from(has(row, level))] {
                 pairs.insert((row, if after { row | bit } else { row & !bit }));
@@ -65,22 +69,22 @@ fn random_relation(forest: &mut Forest, rng: &mut ChaCha8Rng, depth: u32) -> (Re
     if rng.next_u32().is_multiple_of(3) {
         return (forest.either(first, second).unwrap(), &firsts | &seconds);
     }
-    let mut pairs = Pairs::new();
+    let mut pairs = PlainRelation::new();
     for (before, between) in firsts {
         pairs.extend(seconds.range((between, 0)..(between + 1, 0)).map(|it| (before, it.1)));
     }
     (forest.then(first, second).unwrap(), pairs)
 }
 
-fn image(rows: &Rows, pairs: &Pairs) -> Rows {
+fn image(rows: &PlainSet, pairs: &PlainRelation) -> PlainSet {
     pairs.iter().filter(|(before, _)| rows.contains(before)).map(|(_, after)| *after).collect()
 }
 
-fn reversed(pairs: &Pairs) -> Pairs {
+fn reversed(pairs: &PlainRelation) -> PlainRelation {
     pairs.iter().map(|(before, after)| (*after, *before)).collect()
 }
 
-fn closure(mut rows: Rows, pairs: &Pairs) -> Rows {
+fn closure(mut rows: PlainSet, pairs: &PlainRelation) -> PlainSet {
     while !image(&rows, pairs).is_subset(&rows) {
         rows.extend(image(&rows, pairs));
     }
@@ -110,7 +114,7 @@ fn relations_lead_where_their_pairs_do() {
     for_each_seed(|forest, rng| {
         let (sources, targets) = (random_rows(rng), random_rows(rng));
         let (from, to) = (set_of(forest, &sources)?, set_of(forest, &targets)?);
-        let overlay = forest.overlay(from, to)?;
+        let paired = forest.paired(from, to)?;
         for depth in 0..4 {
             let (relation, pairs) = random_relation(forest, rng, depth);
             let after = forest.image(from, relation)?;
@@ -119,7 +123,7 @@ fn relations_lead_where_their_pairs_do() {
             let before = forest.image(to, back)?;
             assert_eq!(rows(forest, before), image(&targets, &reversed(&pairs)));
             let crosses = !image(&sources, &pairs).is_disjoint(&targets);
-            assert_eq!(forest.leads_across(&overlay, relation)?, crosses);
+            assert_eq!(forest.leads_across(&paired, relation)?, crosses);
         }
         Ok(())
     });
@@ -130,9 +134,9 @@ fn saturation_finds_what_repeating_every_move_finds() {
     for_each_seed(|forest, rng| {
         let (relations, pairs): (Vec<_>, Vec<_>) =
             (0..8).map(|number| random_relation(forest, rng, 1 + number % 2)).unzip();
-        let pairs: Pairs = pairs.into_iter().flatten().collect();
+        let pairs: PlainRelation = pairs.into_iter().flatten().collect();
         let moves = forest.moves(&relations)?;
-        let starts = Rows::from([rng.next_u32() % ROWS]);
+        let starts = PlainSet::from([rng.next_u32() % ROWS]);
         let start = set_of(forest, &starts)?;
         let reached = forest.saturated(start, &moves)?;
         assert_eq!(rows(forest, reached), closure(starts, &pairs));
@@ -162,7 +166,8 @@ fn sums_pick_and_filter_rows() {
         assert!(best.is_none_or(|row| members.contains(&row)));
         for least in -3..=3 {
             let kept = forest.at_least(set, &worth, least)?;
-            let wanted: Rows = members.iter().copied().filter(|row| sum(row) >= least).collect();
+            let wanted: PlainSet =
+                members.iter().copied().filter(|row| sum(row) >= least).collect();
             assert_eq!(rows(forest, kept), wanted);
         }
         Ok(())

@@ -38,7 +38,7 @@ enum Memory {
 const MEMORIES: [Memory; 4] =
     [Memory::Everything, Memory::LastDeeds(0), Memory::LastDeeds(1), Memory::LastDeeds(2)];
 
-struct Walk<'a> {
+struct GuidedWalk<'a> {
     model: &'a Model,
     guide: &'a Guide<'a>,
     budget: &'a Budget<'a>,
@@ -55,7 +55,7 @@ struct Walk<'a> {
 
 /// A state in one stage's search.
 #[derive(Clone, Copy)]
-struct Visit {
+struct StageVisit {
     region: Region,
     /// Its settings, by their number in that search.
     settings: usize,
@@ -74,7 +74,7 @@ impl Model {
     ) -> Result<Vec<TransitionId>, Stopped> {
         let mut forbidden = self.lasting_bits();
         forbidden.difference_with(&guide.aim.settings.0);
-        let mut walk = Walk {
+        let mut walk = GuidedWalk {
             model: self,
             guide,
             budget,
@@ -96,7 +96,7 @@ impl Model {
     }
 }
 
-impl Walk<'_> {
+impl GuidedWalk<'_> {
     fn has_arrived(&self, state: &PlayState) -> bool {
         state.region == self.guide.aim.region && (self.guide.is_enough)(state)
     }
@@ -141,8 +141,12 @@ impl Walk<'_> {
 
     /// The way to the nearest progress, if it is among the first `limit` states.
     fn search(&self, memory: Memory, limit: usize) -> Result<Option<Vec<TransitionId>>, Stopped> {
-        let first =
-            Visit { region: self.state.region, settings: 0, last_deeds: [None; 2], came: None };
+        let first = StageVisit {
+            region: self.state.region,
+            settings: 0,
+            last_deeds: [None; 2],
+            came: None,
+        };
         let mut visits = vec![first];
         let mut seen = FxHashSet::from_iter([first.key(memory)]);
         let mut settings = vec![self.state.settings.clone()];
@@ -153,7 +157,8 @@ impl Walk<'_> {
                 self.budget.spend(transition.cost)?;
                 let before = &settings[from.settings];
                 let Some(after) = run(&transition.ops, before) else { continue };
-                let mut visit = Visit { region: transition.to, came: Some((id, index)), ..from };
+                let mut visit =
+                    StageVisit { region: transition.to, came: Some((id, index)), ..from };
                 let mut is_progress = !self.visited[transition.to.index()];
                 if let Cow::Owned(after) = after {
                     self.budget.spend(self.model.bits() / 8)?;
@@ -192,7 +197,7 @@ impl Walk<'_> {
     }
 }
 
-impl Visit {
+impl StageVisit {
     fn key(mut self, memory: Memory) -> (Region, usize, [Option<TransitionId>; 2]) {
         match memory {
             Memory::Everything => (self.region, self.settings, [None; 2]),
@@ -204,7 +209,7 @@ impl Visit {
     }
 }
 
-fn way_to(last: Visit, visits: &[Visit]) -> Vec<TransitionId> {
+fn way_to(last: StageVisit, visits: &[StageVisit]) -> Vec<TransitionId> {
     let back = std::iter::successors(last.came, |(_, before)| visits[*before].came);
     let mut way: Vec<_> = back.map(|(id, _)| id).collect();
     way.reverse();

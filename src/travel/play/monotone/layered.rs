@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::escape::EscapeTest;
 use super::flood::Limits;
 use super::graph::{Features, Fired, Graph, Region as Node};
-use super::layers::{Layers, TooMany};
+use super::layers::{LayeredSheet, TooMany};
 use super::reachable::ReachQuery;
 use super::search::PlaySearch;
 use super::{WinQuery, budget, bypass, prune, traps};
@@ -17,7 +17,7 @@ use crate::travel::Cancelled;
 use crate::travel::play::budget::{Stopped, within_budget};
 use crate::travel::play::model::{PlayState, TransitionId};
 use crate::travel::play::solve::Win;
-use crate::travel::play::survey::Survey;
+use crate::travel::play::survey::PlaySurvey;
 use crate::travel::play::traps::{Blunder, FoundTraps, TrapList};
 
 /// The spots, with dead ends added that a play reaches just if a question's answer is yes.
@@ -28,11 +28,11 @@ struct ProbedGraph {
     probes: Vec<(usize, Node)>,
 }
 
-impl Layers<'_> {
+impl LayeredSheet<'_> {
     /// Answers what it can of the survey, and lists the traps. Returns the steps that it took.
     pub(crate) fn search(
         &self,
-        survey: &mut Survey,
+        survey: &mut PlaySurvey,
         found: &mut FoundTraps,
     ) -> Result<usize, Cancelled> {
         let cancel = self.sheet.cancel;
@@ -71,7 +71,7 @@ impl Layers<'_> {
         self.graph(features, self.edges.keys().copied().collect(), Node(0), goals)
     }
 
-    fn probed(&self, survey: &Survey) -> Result<ProbedGraph, TooMany> {
+    fn probed(&self, survey: &PlaySurvey) -> Result<ProbedGraph, TooMany> {
         let regions = self.sheet.model.regions();
         let node_of_spot = |spot: usize| Node((regions + spot) as u32);
         let mut features = vec![Features::default(); regions];
@@ -100,10 +100,10 @@ impl Layers<'_> {
             }
             let probe = add_node(Vec::new());
             probes.push((id, probe));
-            for moment in &question.moments {
+            for situation in &question.situations {
                 for layer in 0..self.settings.len() {
-                    let Some(&hub) = hubs.get(&(moment.region, layer)) else { continue };
-                    for needs in self.outcome(&moment.ops, layer)?.needs {
+                    let Some(&hub) = hubs.get(&(situation.region, layer)) else { continue };
+                    for needs in self.outcome(&situation.ops, layer)?.needs {
                         let between = add_node(needs);
                         edges.extend([(hub, between), (between, probe)]);
                     }
@@ -119,7 +119,7 @@ impl Layers<'_> {
         &self,
         search: &PlaySearch,
         probes: &[(usize, Node)],
-        survey: &mut Survey,
+        survey: &mut PlaySurvey,
     ) -> Result<FixedBitSet, Stopped> {
         let graph = search.graph;
         let reach = |wanted: FixedBitSet, limits: &Limits| {

@@ -23,21 +23,21 @@ const MOST_LAYERS: usize = 16;
 /// The most sets of helpful bits, any one of which lets a move be made.
 const MOST_ALTERNATIVES: usize = 64;
 
-/// A layer by its place in [`Layers::settings`].
-type Layer = usize;
+/// A layer by its place in [`LayeredSheet::settings`].
+type LayerId = usize;
 
 /// A node of the graph: where the party is, and what it took to get there.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Spot {
     pub region: Region,
-    pub layer: Layer,
+    pub layer: LayerId,
     pub features: Features,
     /// Whether the party has just done a deed without leaving its region. Like a switch of the
     /// plain graph, that is a dead end with one way back.
     pub is_aside: bool,
 }
 
-pub(crate) struct Layers<'a> {
+pub(crate) struct LayeredSheet<'a> {
     pub(super) sheet: &'a Prepared<'a>,
     pub(super) helpful: FixedBitSet,
     /// The settings of each layer, with every helpful bit as it starts.
@@ -52,7 +52,7 @@ pub(crate) struct Layers<'a> {
 }
 
 /// What some ops come to on a layer.
-pub(super) struct Outcome {
+pub(super) struct OpsOnALayer {
     /// Any one of these sets of helpful bits lets them be done.
     pub needs: Vec<Vec<usize>>,
     fires: Vec<usize>,
@@ -62,7 +62,7 @@ pub(super) struct Outcome {
 /// Too many layers or alternatives.
 pub(super) struct TooMany;
 
-impl<'a> Layers<'a> {
+impl<'a> LayeredSheet<'a> {
     /// `None` if another search suits the sheet better.
     pub(crate) fn for_method(sheet: &'a Prepared<'a>, method: Method) -> Option<Self> {
         let helpful = helpful_bits(sheet);
@@ -118,9 +118,9 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    fn add_edges(&mut self, from: Node, layer: Layer, id: TransitionId) -> Result<(), TooMany> {
+    fn add_edges(&mut self, from: Node, layer: LayerId, id: TransitionId) -> Result<(), TooMany> {
         let transition = &self.sheet.model.transitions[id];
-        let Outcome { needs, fires, settings } = self.outcome(&transition.ops, layer)?;
+        let OpsOnALayer { needs, fires, settings } = self.outcome(&transition.ops, layer)?;
         if needs.is_empty() {
             return Ok(());
         }
@@ -138,7 +138,7 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    pub(super) fn outcome(&self, ops: &[Op], layer: Layer) -> Result<Outcome, TooMany> {
+    pub(super) fn outcome(&self, ops: &[Op], layer: LayerId) -> Result<OpsOnALayer, TooMany> {
         let mut settings = self.settings[layer].clone();
         let mut required = Vec::new();
         let mut fires = Vec::new();
@@ -163,10 +163,10 @@ impl<'a> Layers<'a> {
                 }
             }
         }
-        Ok(Outcome { needs: alternatives(&Cond::all(required))?, fires, settings })
+        Ok(OpsOnALayer { needs: alternatives(&Cond::all(required))?, fires, settings })
     }
 
-    fn layer(&mut self, settings: BitSettings) -> Result<Layer, TooMany> {
+    fn layer(&mut self, settings: BitSettings) -> Result<LayerId, TooMany> {
         if let Some(layer) = self.settings.iter().position(|it| *it == settings) {
             return Ok(layer);
         }
@@ -213,7 +213,7 @@ impl<'a> Layers<'a> {
 }
 
 impl Spot {
-    fn bare(region: Region, layer: Layer) -> Self {
+    fn bare(region: Region, layer: LayerId) -> Self {
         Self { region, layer, features: Features::default(), is_aside: false }
     }
 }

@@ -25,7 +25,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub(crate) use layers::Layers;
+pub(crate) use layers::LayeredSheet;
 pub(crate) use traps::SMALL_SHEET_STATES;
 
 use super::budget::{Stopped, within_budget};

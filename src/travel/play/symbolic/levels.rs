@@ -18,7 +18,7 @@ use crate::travel::play::rules::{Bit, Cond, PartyMove};
 
 /// What a 1 on a level says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Meaning {
+pub(super) enum LevelFact {
     /// This bit is set.
     Set(Bit),
     /// The party is in this region.
@@ -30,8 +30,8 @@ pub(super) enum Meaning {
 /// Only what the bound allows to change has a level.
 pub(super) struct Levels {
     /// From the bottom up.
-    meanings: Vec<Meaning>,
-    level_of: FxHashMap<Meaning, Level>,
+    meanings: Vec<LevelFact>,
+    level_of: FxHashMap<LevelFact, Level>,
     /// By region.
     annexes: Vec<Option<Annex>>,
 }
@@ -51,19 +51,19 @@ impl Levels {
         let mut placed = Vec::new();
         for region in sheet.bound.regions.ones().map(|index| Region(index as u32)) {
             if annexes[region.index()].is_none() {
-                placed.push((tree.position(region), Meaning::In(region)));
+                placed.push((tree.position(region), LevelFact::In(region)));
             }
         }
         for (bit, uses) in uses_of_bits(sheet).iter().enumerate() {
             let bit = Bit(bit as u32);
             if sheet.bound.fixed_value(bit).is_none() {
-                placed.push((position_for(&tree, uses, lasting[bit.index()]), Meaning::Set(bit)));
+                placed.push((position_for(&tree, uses, lasting[bit.index()]), LevelFact::Set(bit)));
             }
         }
         let mut unplaced = watched.clone();
         for (_, transition) in sheet.bound.made(sheet.model) {
             for door in transition.barriers.iter().filter(|door| unplaced.remove(door)) {
-                placed.push((tree.position(site(transition)), Meaning::Entered(*door)));
+                placed.push((tree.position(site(transition)), LevelFact::Entered(*door)));
             }
         }
         placed.sort_unstable();
@@ -76,7 +76,7 @@ impl Levels {
         self.meanings.len()
     }
 
-    pub(super) fn of(&self, meaning: Meaning) -> Option<Level> {
+    pub(super) fn of(&self, meaning: LevelFact) -> Option<Level> {
         self.level_of.get(&meaning).copied()
     }
 
@@ -94,20 +94,20 @@ impl Levels {
     /// Whether a state that need not be reachable has a row.
     pub(super) fn has_row_for(&self, state: &PlayState, start: &PlayState) -> bool {
         let mut changed = state.settings.0.symmetric_difference(&start.settings.0);
-        changed.all(|bit| self.of(Meaning::Set(Bit(bit as u32))).is_some())
+        changed.all(|bit| self.of(LevelFact::Set(Bit(bit as u32))).is_some())
             && state.settings.holds(&self.condition(state.region))
     }
 
-    pub(super) fn meaning(&self, level: Level) -> Meaning {
+    pub(super) fn meaning(&self, level: Level) -> LevelFact {
         self.meanings[level.index() - 1]
     }
 
     /// Whether the row of a state has a 1 on a level. It has entered no door.
     pub(super) fn is_one(&self, state: &PlayState, level: Level) -> bool {
         match self.meaning(level) {
-            Meaning::Set(bit) => state.settings.get(bit),
-            Meaning::In(region) => region == self.home(state.region),
-            Meaning::Entered(_) => false,
+            LevelFact::Set(bit) => state.settings.get(bit),
+            LevelFact::In(region) => region == self.home(state.region),
+            LevelFact::Entered(_) => false,
         }
     }
 
@@ -115,15 +115,15 @@ impl Levels {
     pub(super) fn state(&self, row: &Row, start: &PlayState) -> PlayState {
         let mut state = start.clone();
         for meaning in &self.meanings {
-            if let Meaning::Set(bit) = meaning {
+            if let LevelFact::Set(bit) = meaning {
                 state.settings.0.remove(bit.index());
             }
         }
         for &level in row {
             match self.meaning(level) {
-                Meaning::Set(bit) => state.settings.0.insert(bit.index()),
-                Meaning::In(region) => state.region = region,
-                Meaning::Entered(_) => {}
+                LevelFact::Set(bit) => state.settings.0.insert(bit.index()),
+                LevelFact::In(region) => state.region = region,
+                LevelFact::Entered(_) => {}
             }
         }
         state
@@ -133,7 +133,7 @@ impl Levels {
     pub(super) fn worth(&self, of_bit: impl Fn(Bit) -> i64) -> Vec<i64> {
         let mut worth = vec![0];
         for meaning in &self.meanings {
-            worth.push(if let Meaning::Set(bit) = meaning { of_bit(*bit) } else { 0 });
+            worth.push(if let LevelFact::Set(bit) = meaning { of_bit(*bit) } else { 0 });
         }
         worth
     }

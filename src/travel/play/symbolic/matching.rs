@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::Search;
-use super::levels::Meaning;
+use super::levels::LevelFact;
 use super::moves::never;
 use crate::sheet::ThingKey;
 use crate::travel::play::budget::Stopped;
@@ -92,7 +92,7 @@ impl Search<'_> {
                 unlocking.push((id, lock));
             }
         }
-        unlocking.sort_by_key(|(_, lock)| self.space.levels.of(Meaning::Set(*lock)));
+        unlocking.sort_by_key(|(_, lock)| self.space.levels.of(LevelFact::Set(*lock)));
         let locks = BTreeSet::from_iter(unlocking.iter().map(|(_, lock)| *lock)).len();
         let bound = Bound::from(&keyless, &keyless.start, self.walking)?;
         let mut matcher = Matcher {
@@ -140,8 +140,8 @@ impl Search<'_> {
     fn distance(&self, key: Bit, lock: Bit) -> Option<u32> {
         let is_on_the_start = self.sheet.model.start.settings.get(key);
         let key =
-            if is_on_the_start { Level(0) } else { self.space.levels.of(Meaning::Set(key))? };
-        let lock = self.space.levels.of(Meaning::Set(lock))?;
+            if is_on_the_start { Level(0) } else { self.space.levels.of(LevelFact::Set(key))? };
+        let lock = self.space.levels.of(LevelFact::Set(lock))?;
         Some(if key > lock { 2 * (key.0 - lock.0) } else { lock.0 - key.0 })
     }
 }

@@ -23,7 +23,7 @@ use super::budget::{Budget, Stopped, within_budget};
 use super::diagram::{self, Relation, Set};
 use super::model::{Prepared, TransitionId};
 
-use super::survey::Survey;
+use super::survey::PlaySurvey;
 use super::traps::{FoundTraps, TrapList};
 use super::{Tangle, solve};
 use crate::sheet::ThingKey;
@@ -83,7 +83,7 @@ struct Search<'a> {
 }
 
 /// Answers what it can of the survey.
-pub(crate) fn answer(sheet: &Prepared, survey: &mut Survey) -> Result<Effort, Cancelled> {
+pub(crate) fn answer(sheet: &Prepared, survey: &mut PlaySurvey) -> Result<Effort, Cancelled> {
     attempt(sheet, Sharing::AsNeeded, survey, |_, _| Ok(()))
 }
 
@@ -91,7 +91,7 @@ pub(crate) fn answer(sheet: &Prepared, survey: &mut Survey) -> Result<Effort, Ca
 pub(crate) fn search(
     sheet: &Prepared,
     sharing: Sharing,
-    survey: &mut Survey,
+    survey: &mut PlaySurvey,
     traps: &mut FoundTraps,
 ) -> Result<Effort, Cancelled> {
     attempt(sheet, sharing, survey, |search, survey| {
@@ -113,7 +113,7 @@ pub(crate) fn search(
 pub(crate) fn find_win(
     sheet: &Prepared,
     sharing: Sharing,
-    survey: &mut Survey,
+    survey: &mut PlaySurvey,
     win: &mut Option<solve::Win>,
 ) -> Result<Effort, Cancelled> {
     attempt(sheet, sharing, survey, |search, _| {
@@ -129,8 +129,8 @@ pub(crate) fn find_win(
 fn attempt(
     sheet: &Prepared,
     sharing: Sharing,
-    survey: &mut Survey,
-    then: impl FnOnce(&mut Search, &Survey) -> Result<(), Stopped> + Send,
+    survey: &mut PlaySurvey,
+    then: impl FnOnce(&mut Search, &PlaySurvey) -> Result<(), Stopped> + Send,
 ) -> Result<Effort, Cancelled> {
     let watched = survey.watched_doors();
     let levels = &Levels::new(sheet, &watched);

@@ -67,12 +67,12 @@ impl Search<'_> {
         }
         for _ in 0..MOST_REVISIONS {
             let possible = self.played(|lock| guess.of(lock))?;
-            let overlay = self.space.forest.overlay(possible, self.space.forest.all_rows())?;
+            let paired = self.space.forest.paired(possible, self.space.forest.all_rows())?;
             let mut at_hand = BTreeSet::new();
             for &(id, relation) in &self.relations {
                 if let Some(lock) = self.shared.lock_of(&self.sheet.model.transitions[id])
                     && guess.0.contains_key(&lock)
-                    && self.space.forest.leads_across(&overlay, relation)?
+                    && self.space.forest.leads_across(&paired, relation)?
                 {
                     at_hand.insert(lock);
                 }

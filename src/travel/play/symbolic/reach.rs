@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 use super::Search;
 use super::moves::{Doors, always, never};
 use crate::travel::play::budget::Stopped;
-use crate::travel::play::diagram::{Overlay, Relation, Set};
+use crate::travel::play::diagram::{PairedSets, Relation, Set};
 use crate::travel::play::rules::{Bit, Cond};
-use crate::travel::play::survey::{Moment, Question, Survey};
+use crate::travel::play::survey::{PlaySurvey, ReachQuestion, Situation};
 
 /// How many questions may get no answer from a matching, before the rest are left open too.
 const MOST_FAILURES: usize = 3;
@@ -26,7 +26,7 @@ enum Locks {
 }
 
 impl Search<'_> {
-    pub(super) fn answer(&mut self, survey: &mut Survey) -> Result<(), Stopped> {
+    pub(super) fn answer(&mut self, survey: &mut PlaySurvey) -> Result<(), Stopped> {
         let mut possible = self.played(always)?;
 
         self.reachable = self.space.forgetting(possible, &self.watched)?;
@@ -51,10 +51,10 @@ impl Search<'_> {
     }
 
     /// Answers from a set that has every real state. If no key is shared, it has no others.
-    fn rule_out(&mut self, possible: Set, survey: &mut Survey) -> Result<(), Stopped> {
-        let overlay = self.space.forest.overlay(possible, self.space.forest.all_rows())?;
+    fn rule_out(&mut self, possible: Set, survey: &mut PlaySurvey) -> Result<(), Stopped> {
+        let paired = self.space.forest.paired(possible, self.space.forest.all_rows())?;
         for question in survey.questions.iter_mut().filter(|it| it.answer.is_none()) {
-            let may_happen = self.happens(&overlay, question, Locks::Open)?;
+            let may_happen = self.happens(&paired, question, Locks::Open)?;
             if !may_happen || self.shared.is_empty() {
                 question.answer = Some(may_happen);
             }
@@ -66,20 +66,20 @@ impl Search<'_> {
     fn confirm(
         &mut self,
         real: Set,
-        survey: &mut Survey,
+        survey: &mut PlaySurvey,
         opened: &mut BTreeSet<Bit>,
     ) -> Result<bool, Stopped> {
-        let overlay = self.space.forest.overlay(real, self.space.forest.all_rows())?;
+        let paired = self.space.forest.paired(real, self.space.forest.all_rows())?;
         let mut has_answered = false;
         for question in survey.questions.iter_mut().filter(|it| it.answer.is_none()) {
-            if self.happens(&overlay, question, Locks::StayShut)? {
+            if self.happens(&paired, question, Locks::StayShut)? {
                 question.answer = Some(true);
                 has_answered = true;
             }
         }
         for &lock in self.shared.types.iter().flat_map(|keys| &keys.locks) {
             let is_open = self.space.test(&lock.is_set())?;
-            if self.space.forest.leads_across(&overlay, is_open)? {
+            if self.space.forest.leads_across(&paired, is_open)? {
                 opened.insert(lock);
             }
         }
@@ -88,24 +88,24 @@ impl Search<'_> {
 
     fn happens(
         &mut self,
-        overlay: &Overlay,
-        question: &Question,
+        paired: &PairedSets,
+        question: &ReachQuestion,
         locks: Locks,
     ) -> Result<bool, Stopped> {
-        for moment in &question.moments {
-            let relation = self.moment(question, moment, locks)?;
-            if self.space.forest.leads_across(overlay, relation)? {
+        for situation in &question.situations {
+            let relation = self.situation(question, situation, locks)?;
+            if self.space.forest.leads_across(paired, relation)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// A relation that refuses every state but those of a moment.
-    fn moment(
+    /// A relation that refuses every state but those of a situation.
+    fn situation(
         &mut self,
-        question: &Question,
-        moment: &Moment,
+        question: &ReachQuestion,
+        situation: &Situation,
         locks: Locks,
     ) -> Result<Relation, Stopped> {
         let has_key = |spare: &_| match locks {
@@ -113,10 +113,10 @@ impl Search<'_> {
             Locks::Open => Cond::Always(true),
             Locks::StayShut => Cond::Always(false),
         };
-        let ops = moment.ops.iter().map(|op| op.with_cond(|cond| cond.with_keys(&has_key)));
+        let ops = situation.ops.iter().map(|op| op.with_cond(|cond| cond.with_keys(&has_key)));
         let ops = self.space.ops(&ops.collect::<Vec<_>>())?;
         let mut relation = self.space.avoiding(&question.avoiding)?;
-        if let Some(region) = moment.region {
+        if let Some(region) = situation.region {
             let is_there = self.space.standing_in(region)?;
             relation = self.space.forest.then(relation, is_there)?;
         }
@@ -127,13 +127,13 @@ impl Search<'_> {
     /// comes first, since a play that goes through them would not answer it.
     fn furthest_open_question(
         &mut self,
-        survey: &Survey,
+        survey: &PlaySurvey,
         failed: &[usize],
     ) -> Result<Option<usize>, Stopped> {
         let mut furthest = None;
         for (id, question) in survey.questions.iter().enumerate() {
             if question.answer.is_none() && !failed.contains(&id) {
-                let relation = self.moment(question, &question.moments[0], Locks::Open)?;
+                let relation = self.situation(question, &question.situations[0], Locks::Open)?;
                 let rank = (question.avoiding.len(), self.space.forest.top(relation), id);
                 furthest = furthest.max(Some(rank));
             }
@@ -146,17 +146,17 @@ impl Search<'_> {
     fn confirm_by_matching(
         &mut self,
         mut possible: Set,
-        survey: &mut Survey,
+        survey: &mut PlaySurvey,
         id: usize,
         opened: &mut BTreeSet<Bit>,
     ) -> Result<Set, Stopped> {
         let question = &mut survey.questions[id];
-        let mut moments = Vec::new();
-        for moment in &question.moments {
-            moments.push(self.moment(question, moment, Locks::Open)?);
+        let mut situations = Vec::new();
+        for situation in &question.situations {
+            situations.push(self.situation(question, situation, Locks::Open)?);
         }
-        let moments = self.space.any_of(moments)?;
-        let wanted = self.space.forest.image(possible, moments)?;
+        let situations = self.space.any_of(situations)?;
+        let wanted = self.space.forest.image(possible, situations)?;
         for index in 0..self.shared.types.len() {
             if self.most_carried(wanted, index)? < 0 {
                 question.answer = Some(false);

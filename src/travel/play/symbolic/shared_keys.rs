@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Sharing;
-use super::levels::{Levels, Meaning};
+use super::levels::{LevelFact, Levels};
 use crate::sheet::Name;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Forest, Set};
@@ -64,7 +64,7 @@ impl SharedKeys {
 
     fn add(&mut self, keys: &KeyBits, levels: &Levels, start: &PlayState) {
         let is_unseen =
-            |key: &&Bit| start.settings.get(**key) && levels.of(Meaning::Set(**key)).is_none();
+            |key: &&Bit| start.settings.get(**key) && levels.of(LevelFact::Set(**key)).is_none();
         let index = self.types.len();
         self.keys.extend(keys.spendable.iter().map(|key| (*key, index)));
         self.locks.extend(keys.spent.iter().map(|lock| (*lock, index)));
@@ -158,7 +158,7 @@ fn plain_types<'a>(sheet: &Prepared<'a>) -> Vec<(&'a Name, &'a KeyBits)> {
 /// For each level that a type's bits lie on both sides of, how many counts it may have there.
 fn counts_by_level(levels: &Levels, keys: &KeyBits) -> Vec<(usize, usize)> {
     let bits = keys.spendable.iter().chain(&keys.spent);
-    let mut own: Vec<_> = bits.filter_map(|bit| levels.of(Meaning::Set(*bit))).collect();
+    let mut own: Vec<_> = bits.filter_map(|bit| levels.of(LevelFact::Set(*bit))).collect();
     own.sort_unstable();
     let mut counts = Vec::new();
     for below in 1..own.len() {

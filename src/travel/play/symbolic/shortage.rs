@@ -6,10 +6,10 @@
 
 use super::Search;
 use super::aim::{Aim, Taste};
-use super::levels::Meaning;
+use super::levels::LevelFact;
 use super::moves::never;
 use super::outlook::{CountedMoves, Outlook};
-use super::unreal::Doubts;
+use super::unreal::SetAside;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Moves, Relation, Set};
 use crate::travel::play::rules::Cond;
@@ -54,28 +54,28 @@ impl Search<'_> {
             states: self.with_nothing_to_fetch(sieve)?,
             types_left: (0..self.shared.types.len()).collect(),
         };
-        let mut doubts = Doubts::default();
+        let mut aside = SetAside::default();
         self.clear_by_cheap_types(&mut suspects, sieve)?;
         if suspects.types_left.is_empty() {
             let stuck = self.stuck(suspects, sieve)?;
-            let stuck = self.without_the_unreal(stuck, &mut doubts)?;
-            return Ok(self.explain(stuck, outlook, moves, list)? && !doubts.has_a_guess);
+            let stuck = self.without_the_unreal(stuck, &mut aside)?;
+            return Ok(self.explain(stuck, outlook, moves, list)? && !aside.has_a_guess);
         }
 
         // The other types cost more the further the party has come, and one early trap is enough.
         let mut locks: Vec<_> = self.shared.types.iter().flat_map(|it| it.locks.clone()).collect();
-        locks.sort_by_key(|lock| self.space.levels.of(Meaning::Set(*lock)));
+        locks.sort_by_key(|lock| self.space.levels.of(LevelFact::Set(*lock)));
         let mut count = FIRST_LOCKS;
         loop {
             let later = locks.get(count..).unwrap_or_default();
             let are_shut = self.space.test(&Cond::all(later.iter().map(|it| it.is_clear())))?;
             let states = self.space.forest.image(suspects.states, are_shut)?;
-            let states = self.without_known_doubts(states, &doubts)?;
+            let states = self.without_those_set_aside(states, &aside)?;
             let stuck = self.stuck(Suspects { states, ..suspects.clone() }, sieve)?;
-            let stuck = self.without_the_unreal(stuck, &mut doubts)?;
+            let stuck = self.without_the_unreal(stuck, &mut aside)?;
             let is_explained = self.explain(stuck, outlook, moves, list)?;
             if later.is_empty() {
-                return Ok(is_explained && !doubts.has_a_guess);
+                return Ok(is_explained && !aside.has_a_guess);
             }
             if !stuck.is_empty() && !list.is_empty() {
                 return Ok(false);

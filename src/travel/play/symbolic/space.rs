@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::levels::{Levels, Meaning};
+use super::levels::{LevelFact, Levels};
 use crate::sheet::ThingKey;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::diagram::{Forest, Relation, Set};
@@ -60,7 +60,7 @@ impl<'a> Space<'a> {
     /// Makes a transition, with these ops in place of its own.
     pub(super) fn transition(&mut self, it: &Transition, ops: &[Op]) -> Result<Relation, Stopped> {
         let ends =
-            [it.from, it.to].map(|region| self.levels.of(Meaning::In(self.levels.home(region))));
+            [it.from, it.to].map(|region| self.levels.of(LevelFact::In(self.levels.home(region))));
         let [Some(from), Some(to)] = ends else { return Ok(Relation::NEVER) };
         let leave = self.forest.change(from, |is_here| is_here.then_some(false))?;
         let arrive = self.forest.change(to, |is_here| (!is_here).then_some(true))?;
@@ -77,7 +77,7 @@ impl<'a> Space<'a> {
         mut relation: Relation,
         doors: &[ThingKey],
     ) -> Result<Relation, Stopped> {
-        for level in doors.iter().filter_map(|door| self.levels.of(Meaning::Entered(*door))) {
+        for level in doors.iter().filter_map(|door| self.levels.of(LevelFact::Entered(*door))) {
             let record = self.forest.change(level, |_| Some(true))?;
             relation = self.forest.then(relation, record)?;
         }
@@ -101,7 +101,7 @@ impl<'a> Space<'a> {
         after: fn(bool) -> Option<bool>,
     ) -> Result<Relation, Stopped> {
         let mut parts = Vec::new();
-        for level in doors.iter().filter_map(|door| self.levels.of(Meaning::Entered(*door))) {
+        for level in doors.iter().filter_map(|door| self.levels.of(LevelFact::Entered(*door))) {
             parts.push(self.forest.change(level, after)?);
         }
         self.all_of(parts)
@@ -110,7 +110,7 @@ impl<'a> Space<'a> {
     /// Lets through the states with the party in a region.
     pub(super) fn standing_in(&mut self, region: Region) -> Result<Relation, Stopped> {
         let home = self.levels.home(region);
-        let Some(level) = self.levels.of(Meaning::In(home)) else { return Ok(Relation::NEVER) };
+        let Some(level) = self.levels.of(LevelFact::In(home)) else { return Ok(Relation::NEVER) };
         let is_at_home = self.forest.test(level, true)?;
         let can_get_there = self.test(&self.levels.condition(region))?;
         self.forest.then(is_at_home, can_get_there)
@@ -152,7 +152,7 @@ impl<'a> Space<'a> {
     fn changes(&mut self, changes: &[BitChange]) -> Result<Relation, Stopped> {
         let mut parts = Vec::new();
         for &change in changes {
-            let Some(level) = self.levels.of(Meaning::Set(change.bit())) else { continue };
+            let Some(level) = self.levels.of(LevelFact::Set(change.bit())) else { continue };
             parts.push(self.forest.change(level, |before| match change {
                 BitChange::Set(_, value) => Some(value),
                 BitChange::Flip(_) => Some(!before),
@@ -166,7 +166,7 @@ impl<'a> Space<'a> {
         let when = |holds| Ok(if holds { Relation::SAME } else { Relation::NEVER });
         match cond {
             Cond::Always(holds) => when(*holds),
-            Cond::Is(bit, value) => match self.levels.of(Meaning::Set(*bit)) {
+            Cond::Is(bit, value) => match self.levels.of(LevelFact::Set(*bit)) {
                 Some(level) => self.forest.test(level, *value),
                 None => when(self.sheet.model.start.settings.get(*bit) == *value),
             },

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::Search;
-use super::levels::Meaning;
+use super::levels::LevelFact;
 use crate::travel::play::Tangle;
 use crate::travel::play::diagram::Level;
 use crate::travel::play::model::Transition;
@@ -24,7 +24,7 @@ impl Search<'_> {
         let mut floors = BTreeSet::new();
         for (level, width) in widths.iter().enumerate().skip(1) {
             if MOST_OUTDONE * width >= widths[widest]
-                && let Meaning::In(region) = self.space.levels.meaning(Level(level as u32))
+                && let LevelFact::In(region) = self.space.levels.meaning(Level(level as u32))
             {
                 floors.insert(sheet.regions.sample(region).floor);
             }
@@ -45,7 +45,7 @@ impl Search<'_> {
                 blamed.union_with(&bits);
             }
         }
-        Tangle::of_bits(sheet, floors, &blamed)
+        Tangle::of_bits(sheet, &floors, &blamed)
     }
 
     /// For when the budget was enough, but the shared keys left a question open.
@@ -54,7 +54,7 @@ impl Search<'_> {
         for keys in &self.shared.types {
             bits.extend(keys.keys.iter().chain(&keys.locks).map(|bit| bit.index()));
         }
-        Tangle::of_bits(self.sheet, BTreeSet::new(), &bits)
+        Tangle::of_bits(self.sheet, &BTreeSet::new(), &bits)
     }
 
     /// The bits that a transition uses. Shared keys play no part until the first saturation is done.
@@ -78,8 +78,8 @@ impl Search<'_> {
             return None;
         }
         let levels = self.space.levels;
-        let mut touched = vec![Meaning::In(levels.home(transition.from))];
-        touched.extend(bits.ones().map(|bit| Meaning::Set(Bit(bit as u32))));
+        let mut touched = vec![LevelFact::In(levels.home(transition.from))];
+        touched.extend(bits.ones().map(|bit| LevelFact::Set(Bit(bit as u32))));
         let touched = touched.into_iter().filter_map(|it| levels.of(it)).map(Level::index);
         Some([touched.clone().min()?, touched.max()?])
     }

@@ -32,11 +32,11 @@ impl Search<'_> {
         lost: Set,
         list: &mut TrapList,
     ) -> Result<bool, Stopped> {
-        let overlay = self.space.forest.overlay(outlook.hopeful, lost)?;
+        let paired = self.space.forest.paired(outlook.hopeful, lost)?;
         let mut is_complete = true;
         for index in 0..self.relations.len() {
             let (id, relation) = self.relations[index];
-            if !self.space.forest.leads_across(&overlay, relation)? {
+            if !self.space.forest.leads_across(&paired, relation)? {
                 continue;
             }
             let doomed = self.space.leading(outlook.hopeful, relation, lost)?;

@@ -12,10 +12,10 @@ use crate::travel::play::model::PlayState;
 use crate::travel::play::rules::Cond;
 
 /// How many kinds of state may be set aside.
-const MOST_DOUBTS: usize = 40;
+const MOST_KINDS: usize = 40;
 
 #[derive(Default)]
-pub(super) struct Doubts {
+pub(super) struct SetAside {
     /// Each lets through the states that have some locks open and some shut.
     kinds: Vec<Relation>,
     /// Whether any was set aside with some orders of its locks untried, and so may be real.
@@ -27,26 +27,26 @@ impl Search<'_> {
     pub(super) fn without_the_unreal(
         &mut self,
         mut set: Set,
-        doubts: &mut Doubts,
+        aside: &mut SetAside,
     ) -> Result<Set, Stopped> {
-        while doubts.kinds.len() < MOST_DOUBTS
+        while aside.kinds.len() < MOST_KINDS
             && let Some(state) = self.pick(set, Taste::Plain)?
             && let Some((locks, is_proven)) = self.impossible_locks(&state)?
         {
             let kind = self.space.test(&locks)?;
-            doubts.kinds.push(kind);
-            doubts.has_a_guess |= !is_proven;
+            aside.kinds.push(kind);
+            aside.has_a_guess |= !is_proven;
             set = self.without(set, kind)?;
         }
         Ok(set)
     }
 
-    pub(super) fn without_known_doubts(
+    pub(super) fn without_those_set_aside(
         &mut self,
         set: Set,
-        doubts: &Doubts,
+        aside: &SetAside,
     ) -> Result<Set, Stopped> {
-        let any_kind = self.space.any_of(doubts.kinds.clone())?;
+        let any_kind = self.space.any_of(aside.kinds.clone())?;
         self.without(set, any_kind)
     }
 

@@ -4,14 +4,14 @@
 //! each question starts on the level where its relation does.
 
 use super::relation::CASES;
-use super::{Forest, Relation, Set, Task};
+use super::{Forest, Operation, Relation, Set};
 use crate::travel::play::budget::Stopped;
 
 /// For each level, the pairs of nodes that the same bits above lead to in two sets.
-pub(crate) struct Overlay(Vec<Vec<(Set, Set)>>);
+pub(crate) struct PairedSets(Vec<Vec<(Set, Set)>>);
 
 impl Forest<'_> {
-    pub(crate) fn overlay(&mut self, from: Set, to: Set) -> Result<Overlay, Stopped> {
+    pub(crate) fn paired(&mut self, from: Set, to: Set) -> Result<PairedSets, Stopped> {
         let mut levels = Vec::new();
         let mut pairs = vec![(from, to)];
         for _ in 0..=self.height() {
@@ -26,16 +26,16 @@ impl Forest<'_> {
             levels.push(std::mem::replace(&mut pairs, below));
         }
         levels.reverse();
-        Ok(Overlay(levels))
+        Ok(PairedSets(levels))
     }
 
     /// Whether a relation makes some row of the first set into a row of the second.
     pub(crate) fn leads_across(
         &mut self,
-        overlay: &Overlay,
+        paired: &PairedSets,
         relation: Relation,
     ) -> Result<bool, Stopped> {
-        for &(from, to) in &overlay.0[self.top(relation).index()] {
+        for &(from, to) in &paired.0[self.top(relation).index()] {
             if self.meets(from, relation, to)? {
                 return Ok(true);
             }
@@ -51,7 +51,7 @@ impl Forest<'_> {
             return Ok(true);
         }
         let level = self.level(from);
-        let meets = self.result_of(level, Task::Meets(from, relation, to), |forest| {
+        let meets = self.result_of(level, Operation::Meets(from, relation, to), |forest| {
             let cases = forest.cases(relation, level);
             let sources = forest.children(from);
             let targets = forest.children(to);

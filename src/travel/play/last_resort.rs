@@ -1,16 +1,18 @@
 //! What can still be shown of a sheet that is too hard to search whole, by finding single plays.
 
-use super::budget::{Budget, within_budget};
+use super::budget::{Budget, Stopped, within_budget};
+use super::drift::Drift;
 use super::model::greedy::{self, QUICK, Strategy};
 use super::model::shorten::{self, Ending};
-use super::model::{Model, PlayState, Prepared, TransitionId};
+use super::model::{Bound, Model, PlayState, Prepared, Roam, TransitionId};
 use super::solve::Win;
 use super::survey::PlaySurvey;
 use super::traps::{Blunder, FoundTraps, TrapList};
 use crate::travel::Cancelled;
 
-/// How many moves into a dead end are tried.
-const MOST_TRIED: usize = 8;
+/// For trying the wrong moves beside a winning play, and for showing that one of them loses.
+const BUDGET: usize = 40_000_000;
+const FOR_ONE_MOVE: usize = 100_000;
 
 pub(super) fn search(
     sheet: &Prepared,
@@ -18,65 +20,97 @@ pub(super) fn search(
     traps: &mut FoundTraps,
 ) -> Result<(), Cancelled> {
     let model = sheet.model;
-    if survey.reaches_a_goal().is_none()
-        && let Some(win) = find_win(sheet, model, &model.start)?
-    {
+    let win = find_win(sheet, model)?;
+    if let Some(win) = &win {
         survey.answer_goal(win.is_some(), &model.goals);
     }
     if let Some(question) = survey.question_on_secrets()
         && question.answer.is_none()
     {
-        let win = find_win(sheet, &model.keeping_shut(&question.avoiding), &model.start)?;
+        let win = find_win(sheet, &model.keeping_shut(&question.avoiding))?;
         question.answer = win.map(|win| win.is_some());
     }
     if survey.reaches_a_goal() == Some(false) {
         *traps = FoundTraps::none();
-    } else if !traps.is_settled() {
-        traps.keep_the_better(dead_ends(sheet)?);
+    } else if let Some((deeds, region)) = win.flatten()
+        && !traps.is_settled()
+    {
+        let ending = Ending { region, holds: &|_| true };
+        let play = shorten::shortened(model, &deeds, &ending, sheet.cancel)?;
+        let mut list = TrapList::new(sheet);
+        within_budget(list_wrong_moves(sheet, &play, &mut list))?;
+        traps.keep_the_better(list.finish(false));
     }
     Ok(())
 }
 
 /// `None` if a short search cannot tell whether there is one.
-fn find_win(
-    sheet: &Prepared,
-    model: &Model,
-    from: &PlayState,
-) -> Result<Option<Option<Win>>, Cancelled> {
-    let budget = &Budget::new(2 * QUICK, sheet.cancel);
-    within_budget(greedy::find_win(model, from, Strategy::MostPromising, budget))
+fn find_win(sheet: &Prepared, model: &Model) -> Result<Option<Option<Win>>, Cancelled> {
+    let budget = &Budget::new(10 * QUICK, sheet.cancel);
+    within_budget(greedy::find_win(model, &model.start, Strategy::MostPromising, budget))
 }
 
-/// The traps from which no way leads to a goal, whatever the gates do.
-fn dead_ends(sheet: &Prepared) -> Result<FoundTraps, Cancelled> {
-    let distances = greedy::distances(sheet.model);
-    let mut list = TrapList::new(sheet);
-    let into_a_dead_end = sheet.bound.made(sheet.model).filter(|(_, transition)| {
-        distances[transition.from.index()].is_some() && distances[transition.to.index()].is_none()
-    });
-    for (fatal, _) in into_a_dead_end.take(MOST_TRIED) {
-        if let Some(play) = winning_play_before(sheet, fatal)? {
-            list.add(Blunder { play: &play, fatal, can_win: &|_| None })?;
+/// Lists the traps that are one move off a winning play.
+fn list_wrong_moves(
+    sheet: &Prepared,
+    play: &[TransitionId],
+    list: &mut TrapList,
+) -> Result<(), Stopped> {
+    let model = sheet.model;
+    let budget = &Budget::new(BUDGET, sheet.cancel);
+    let mut state = model.start.clone();
+    let mut tried_with = None;
+    for (count, &id) in play.iter().enumerate() {
+        if tried_with.as_ref() != Some(&state.settings) {
+            tried_with = Some(state.settings.clone());
+            let roam = Roam::from(model, &state, None, budget)?;
+            for fatal in lasting_moves(model, &state, &roam) {
+                let lost = state.after(model, fatal).expect("the party can roam to this move");
+                if list.is_full() || !is_lost(sheet, &lost, budget)? {
+                    continue;
+                }
+                let way = roam.way_to(model.transitions[fatal].from).unwrap_or_default();
+                let play = [&play[..count], &way].concat();
+                list.add(Blunder { play: &play, fatal, can_win: &|_| None })?;
+            }
+        }
+        state = state.after(model, id).expect("the play is from this model");
+    }
+    Ok(())
+}
+
+/// The moves that change something or leave no plain way back, from the regions that the party can
+/// go to and come back from.
+fn lasting_moves(model: &Model, state: &PlayState, roam: &Roam) -> Vec<TransitionId> {
+    let mut moves = Vec::new();
+    let mut plain = Vec::new();
+    for &(region, _) in &roam.order {
+        for (id, transition) in model.leaving(region) {
+            if let Some(after) = state.after(model, id) {
+                let is_deed = after.settings != state.settings;
+                moves.push((id, is_deed));
+                if !is_deed {
+                    plain.push((region, transition.to));
+                }
+            }
         }
     }
-    Ok(list.finish(false))
+    let home = Drift::from(state.region, &plain).landing;
+    let is_home = |region| home.binary_search(&region).is_ok();
+    moves.retain(|&(id, is_deed)| {
+        let transition = &model.transitions[id];
+        is_home(transition.from) && (is_deed || !is_home(transition.to))
+    });
+    moves.into_iter().map(|(id, _)| id).collect()
 }
 
-/// A play after which the party can make a transition, and could still win if it did not.
-fn winning_play_before(
-    sheet: &Prepared,
-    fatal: TransitionId,
-) -> Result<Option<Vec<TransitionId>>, Cancelled> {
-    let model = sheet.model;
-    let heading_there = model.heading_for(model.transitions[fatal].from);
-    let Some((deeds, region)) = find_win(sheet, &heading_there, &model.start)?.flatten() else {
-        return Ok(None);
-    };
-    let ending = Ending { region, holds: &|_| true };
-    let play = shorten::shortened(model, &deeds, &ending, sheet.cancel)?;
-    let before = model.state_after(&play);
-    if before.after(model, fatal).is_none() {
-        return Ok(None);
+/// False too where a short search cannot tell.
+fn is_lost(sheet: &Prepared, state: &PlayState, budget: &Budget) -> Result<bool, Stopped> {
+    if Bound::from(sheet.model, state, budget)?.regions.is_disjoint(&sheet.model.goals) {
+        return Ok(true);
     }
-    Ok(find_win(sheet, model, &before)?.flatten().map(|_| play))
+    let own = Budget::new(FOR_ONE_MOVE, sheet.cancel);
+    let win = within_budget(greedy::find_win(sheet.model, state, Strategy::MostPromising, &own))?;
+    budget.spend(own.spent())?;
+    Ok(win.is_some_and(|win| win.is_none()))
 }

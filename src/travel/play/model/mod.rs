@@ -14,7 +14,7 @@ mod walk;
 use fixedbitset::FixedBitSet;
 
 pub(crate) use bound::Bound;
-pub(crate) use roam::run;
+pub(crate) use roam::{Roam, run};
 pub(crate) use simplify::{Known, simplified_given};
 pub(crate) use sites::Sites;
 pub(crate) use walk::Guide;

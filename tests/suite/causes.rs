@@ -154,6 +154,16 @@ fn a_gate_is_not_blamed_when_a_spoiled_square_parts_it_from_its_trigger() {
     assert!(unfinishable >= 100 && misses.is_empty(), "{misses:#?} of {unfinishable}");
 }
 
+#[test]
+fn a_one_way_door_on_the_way_to_a_lever_is_blamed_and_not_the_gate() {
+    let checked = sketched(
+        "format 2\n.........\nswitch 0,0 opens = 'gate'\ndoor 2,0 one_way = 'west'\nstart 4,0
+         door 6,0 id = 'gate'\nexit 8,0",
+    );
+    assert!(causes(&checked)[0].starts_with("error cut-off 2,0"), "{:?}", causes(&checked));
+    assert!(first_message(&checked).contains("cannot come back"), "{}", first_message(&checked));
+}
+
 const LEDGE: &str =
     "############\n#..........# ....11111111\n############\nstart 1,1\nkey 5,1 id = \"k\"
     door 7,1 opened_by = \"k\"\nchest 9,1\nexit 10,1";

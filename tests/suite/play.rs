@@ -205,7 +205,7 @@ fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
         .message()
         .text;
     assert!(
-        open.contains("by the wires of") && open.contains("every other lock can open"),
+        open.contains("by the wires of") && open.contains("what can be reached or opened"),
         "{open}"
     );
 }

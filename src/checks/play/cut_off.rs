@@ -108,6 +108,9 @@ impl CutOff {
             Reason::Step(_) if self.blockage.is_way_back => {
                 Some("the party can drop down for a trigger, and cannot climb back".to_owned())
             }
+            Reason::OneWay(_) if self.blockage.is_way_back => {
+                Some("the party can go through it for a trigger, and cannot come back".to_owned())
+            }
             Reason::Step(_) | Reason::Glass | Reason::Bars(_) | Reason::Pit => None,
             Reason::OneWay(way) => Some(format!("it can only be entered heading {}", way.name())),
             _ => Some(reason.message(plan, &Body::party(plan.rules()))),

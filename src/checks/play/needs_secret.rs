@@ -35,31 +35,32 @@ A player who does not search the walls is stuck. If that is the puzzle, give the
     has_fix: false,
 };
 
-struct NeedsSecret(ThingKey);
+struct NeedsSecret {
+    exit: ThingKey,
+    /// The doors that every play goes through. If there are none, it has a choice of doors.
+    needed: Vec<ThingKey>,
+}
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     if let Some(exit) = plays.needs_secret.then(|| super::no_way_out::first_exit(plan)).flatten() {
-        found.add_thing(plan, exit, NeedsSecret(exit));
+        found.add_thing(plan, exit, NeedsSecret { exit, needed: plays.needed_secrets.clone() });
     }
 }
 
 impl Violation for NeedsSecret {
     fn message(&self, context: CheckContext) -> Message {
-        let exit = context.thing(self.0);
-        let doors: Vec<_> = exit
-            .plan
-            .sheet()
-            .things
-            .values()
-            .filter(|door| door.secret)
-            .map(|door| door.place())
-            .collect();
-        let which = match doors[..] {
-            [only] => format!("the secret door at {}", exit.describe(only)),
-            _ => format!(
-                "one of the secret doors at {}",
-                words::list(doors.iter().map(|door| exit.describe(*door)))
-            ),
+        let exit = context.thing(self.exit);
+        let mut doors = Vec::new();
+        for (key, door) in exit.plan.sheet().things.iter() {
+            if door.secret && (self.needed.is_empty() || self.needed.contains(key)) {
+                doors.push(door.place());
+            }
+        }
+        let squares = words::list(doors.iter().map(|door| exit.describe(*door)));
+        let which = match doors.len() {
+            1 => format!("the secret door at {squares}"),
+            _ if self.needed.is_empty() => format!("one of the secret doors at {squares}"),
+            _ => format!("the secret doors at {squares}"),
         };
         Message::new(
             "needs a secret door",

@@ -15,7 +15,7 @@ wired things that have a part in that. The faults that the search did report are
 budget is counted in steps and never in time, so the answer is the same on every machine.
 
 It takes dozens of wires that cross each other to use the budget up. Bring levers nearer to their
-gates, make a lever that only opens act `once`, give a wing its own type of key, or split the
+gates, give a wing its own type of key, or split the
 dungeon into several sheets.
 
 A lock that waits on another sheet has this fault too, if the search of that sheet ran out of
@@ -96,19 +96,22 @@ impl Violation for UnprovenLock {
 impl Violation for NotProven {
     fn message(&self, CheckContext { plan, .. }: CheckContext) -> Message {
         let open = self.questions.iter().map(|question| match question {
-            PlayQuestion::WayOut => "that an exit can be reached",
-            PlayQuestion::Secret => "that an exit can be reached without a secret door",
-            PlayQuestion::Reach => {
-                "that everything else can be reached and every other lock can open"
-            }
-            PlayQuestion::Bypass => "that no other locked door can be walked round",
-            PlayQuestion::Traps => "that there is no other soft-lock",
+            PlayQuestion::WayOut => "whether an exit can be reached",
+            PlayQuestion::Secret => "whether an exit needs a secret door",
+            PlayQuestion::Reach => "what can be reached or opened",
+            PlayQuestion::Bypass => "which doors can be walked round",
+            PlayQuestion::Traps => "which moves are soft-locks",
         });
-        let mut message = format!("the search has not proven {}", words::list(open));
+        let mut message = format!("the search could not settle {}", words::list(open));
         let causes = causes(plan, &self.tangle);
         if !causes.is_empty() {
             let floors = floors(plan, &self.tangle);
-            message += &format!("; it was stopped{floors} by {}", words::list(causes));
+            message += &format!("; it was stopped{floors} by {}", causes.join(", and by "));
+            message += if self.tangle.wired.is_empty() {
+                "; use fewer of them, or split the sheet"
+            } else {
+                "; bring triggers nearer to their gates, or split the sheet"
+            };
         }
         let marked = self.tangle.things(plan).into_iter().skip(1).take(MOST_MARKED);
         Message::new("not proven", message).relating(marked.map(|it| plan.thing(it).place()))
@@ -135,16 +138,16 @@ fn floors(plan: &Plan, tangle: &Tangle) -> String {
 
 fn causes(plan: &Plan, tangle: &Tangle) -> Vec<String> {
     let mut causes = Vec::new();
+    if !tangle.wired.is_empty() {
+        let names = tangle.wired.iter().map(|thing| plan.located(plan.thing(*thing)));
+        causes.push(format!("the wires of {}", first_few(names)));
+    }
     if !tangle.key_types.is_empty() {
         let names = tangle.key_types.iter().map(ToString::to_string);
         causes.push(format!("the keys of type {}", first_few(names)));
     }
     if tangle.has_weights {
         causes.push("the weights".to_owned());
-    }
-    if !tangle.wired.is_empty() {
-        let names = tangle.wired.iter().map(|thing| plan.located(plan.thing(*thing)));
-        causes.push(format!("the wires of {}", first_few(names)));
     }
     causes
 }

@@ -153,6 +153,9 @@ impl Violation for SoftLock {
         if trap.is_dead_end {
             text += &format!(": {}", dead_end(plan, trap));
         }
+        if let Some(door) = trap.short_at {
+            text += &format!(": it can be left with no key for {}", plan.located(plan.thing(door)));
+        }
         if !earlier.is_empty() {
             text += &format!("; before that it {}", earlier.join(", then "));
         }

@@ -61,7 +61,13 @@ impl Furnisher<'_, '_> {
                 None if stage.puzzle == Puzzle::Key => {
                     self.key_types.fresh(materials.pick(self.rng))
                 }
-                None => materials.pick(self.rng).to_owned(),
+                None => {
+                    // A door that is named like a type of key would seem to take one.
+                    let picks = std::iter::repeat_with(|| materials.pick(self.rng));
+                    let mut fit =
+                        picks.filter(|it| !self.shares_keys || !SHARED_TYPES.contains(it));
+                    fit.next().expect("the pool has other words").to_owned()
+                }
             };
             self.fit_stage(floor, above.as_deref_mut(), stage, &material)?;
             if stage.puzzle == Puzzle::Key {

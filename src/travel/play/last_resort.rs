@@ -71,7 +71,7 @@ fn list_wrong_moves(
                 }
                 let way = roam.way_to(model.transitions[fatal].from).unwrap_or_default();
                 let play = [&play[..count], &way].concat();
-                list.add(Blunder { play: &play, fatal, can_win: &|_| None })?;
+                list.add(Blunder { play: &play, fatal, short_at: None, can_win: &|_| None })?;
             }
         }
         state = state.after(model, id).expect("the play is from this model");

@@ -65,6 +65,8 @@ pub struct Plays {
     pub bypassed: Vec<(ThingKey, [Place; 2])>,
     /// Whether every play that reaches an exit goes through a secret door.
     pub needs_secret: bool,
+    /// The secret doors that every such play is known to go through.
+    pub needed_secrets: Vec<ThingKey>,
     pub traps: Vec<Trap>,
     pub other_traps: OtherTraps,
     pub unproven: Vec<PlayQuestion>,
@@ -131,6 +133,8 @@ pub struct Trap {
     pub last_deed_that_matters: Option<usize>,
     /// Triggers and weights that the play has left behind, and that the party then has need of.
     pub lacking: Vec<ThingKey>,
+    /// A lock for which the party can then be left with no key, where keys are shared.
+    pub short_at: Option<ThingKey>,
     /// Whether no way leads from where it ends to a goal, whatever the gates do.
     pub is_dead_end: bool,
 }

@@ -49,6 +49,8 @@ pub(crate) struct PlaySurvey {
     bypasses: Vec<Bypass>,
     /// Whether an exit is reached without a secret door.
     without_secrets: Option<QuestionId>,
+    /// Whether it is reached without each one. No verdict waits for these.
+    without_each_secret: Vec<(ThingKey, QuestionId)>,
 }
 
 impl Situation {
@@ -148,6 +150,17 @@ impl PlaySurvey {
         }
     }
 
+    /// Once it is known that an exit needs some secret door, asks which.
+    pub(crate) fn ask_which_secrets(&mut self, sheet: &Prepared) {
+        let Some(all) = self.without_secrets.filter(|_| self.needs_secret()) else { return };
+        self.without_each_secret.clear();
+        for door in self.questions[all].avoiding.clone() {
+            let situations = sheet.model.goals().map(Situation::in_region).collect();
+            let question = self.ask(sheet, situations, vec![door]);
+            self.without_each_secret.push((door, question));
+        }
+    }
+
     fn ask_about_bypasses(&mut self, sheet: &Prepared) {
         let plan = sheet.plan;
         let may_reach = |it| sheet.regions.of(it).filter(|it| sheet.bound.regions[it.index()]);
@@ -230,13 +243,21 @@ impl PlaySurvey {
     }
 
     pub(crate) fn never_opening(&self) -> Vec<ThingKey> {
-        let shut = self.opening.iter().filter(|(_, it)| self.answer(*it) == Some(false));
-        shut.map(|(gate, _)| *gate).collect()
+        self.ruled_out(&self.opening)
+    }
+
+    fn ruled_out(&self, things: &[(ThingKey, QuestionId)]) -> Vec<ThingKey> {
+        let ruled_out = things.iter().filter(|(_, it)| self.answer(*it) == Some(false));
+        ruled_out.map(|(thing, _)| *thing).collect()
     }
 
     pub(crate) fn needs_secret(&self) -> bool {
         self.reaches_a_goal() == Some(true)
             && self.without_secrets.is_some_and(|it| self.answer(it) == Some(false))
+    }
+
+    pub(crate) fn needed_secrets(&self) -> Vec<ThingKey> {
+        self.ruled_out(&self.without_each_secret)
     }
 
     pub(crate) fn bypassed(&self) -> Vec<(ThingKey, [Place; 2])> {

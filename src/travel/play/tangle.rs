@@ -16,7 +16,7 @@ pub(crate) struct Tangle {
     pub(crate) key_types: Vec<Name>,
     /// Whether the weights were.
     pub(crate) has_weights: bool,
-    /// The gates and triggers whose wires cross.
+    /// The gates and triggers whose wires cross, with those on its floors first.
     pub(crate) wired: Vec<ThingKey>,
 }
 
@@ -53,6 +53,9 @@ impl Tangle {
             tangle.floors.extend(floors);
         }
         tangle.floors.sort_by_key(|floor| sheet.plan.sheet().floor_index(*floor));
+        let is_elsewhere =
+            |thing: &ThingKey| !tangle.floors.contains(&sheet.plan.thing(*thing).floor);
+        tangle.wired.sort_by_key(is_elsewhere);
         tangle
     }
 

@@ -25,12 +25,13 @@ fn a_sheet_built_to_explode_the_search_is_not_proven_and_is_still_solved() {
     folder.write("a.sheet.toml", puzzles::switchboard(80));
     let checked = folder.run_after(ONE_GIB, &["check", "a", "--format", "short"]);
     assert!(
-        checked.out.contains("warning[not-proven]") && checked.out.contains("no other soft-lock"),
+        checked.out.contains("warning[not-proven]")
+            && checked.out.contains("which moves are soft-locks"),
         "{}",
         checked.out
     );
     assert!(
-        checked.status == 0 && !checked.out.contains("that an exit can be reached"),
+        checked.status == 0 && !checked.out.contains("whether an exit can be reached"),
         "{}",
         checked.out
     );
@@ -116,5 +117,8 @@ fn an_allowed_soft_lock_does_not_hide_that_others_are_not_proven() {
     let checked = read(&(puzzles::switchboard(80) + trapdoor));
     let messages: Vec<_> = checked.faults().map(|found| found.message().text).collect();
     assert!(!messages.iter().any(|text| text.starts_with("a party that")), "{messages:?}");
-    assert!(messages.iter().any(|text| text.contains("no other soft-lock")), "{messages:?}");
+    assert!(
+        messages.iter().any(|text| text.contains("which moves are soft-locks")),
+        "{messages:?}"
+    );
 }

@@ -133,6 +133,12 @@ fn judge_method(plan: &Plan, method: Method, truth: &Truth) -> bool {
     if has_proven(PlayQuestion::Secret) || plays.needs_secret {
         assert_eq!(plays.needs_secret, best.needs_secret, "{context}");
     }
+    for door in &plays.needed_secrets {
+        let door = plan.sheet().things_in_order().iter().position(|(key, _)| key == door).unwrap();
+        let without =
+            Game { dungeon: truth.game.dungeon, kept_shut: vec![door] }.explore().unwrap();
+        assert!(!truth.exits.iter().any(|exit| without.stands_on(*exit)), "{context}");
+    }
     if has_proven(PlayQuestion::Traps) {
         assert_eq!(plays.traps.is_empty(), best.traps.is_empty(), "{context}");
     }

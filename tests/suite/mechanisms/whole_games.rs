@@ -79,6 +79,27 @@ fn a_shortage_of_shared_keys_on_a_late_floor_is_no_way_out() {
 }
 
 #[test]
+fn a_shortage_of_shared_keys_names_the_lock_that_is_left_shut() {
+    let text = Game::new(2, 13, true).text().replacen("type = \"iron\"", "type = \"tin\"", 1);
+    let checked = read(&text);
+    let trap = checked.faults().find(|found| found.fault.check.code == "soft-lock").unwrap();
+    let text = trap.message().text;
+    assert!(
+        text.contains("iron key on") && text.contains("no key for the \"Iron door\""),
+        "{text}"
+    );
+}
+
+#[test]
+fn needs_secret_names_only_the_door_that_every_play_goes_through() {
+    let checked = crate::support::sketched(
+        "format 2\n.......\nstart 2,0\ndoor 1,0 secret = true\ndoor 4,0 secret = true\nexit 6,0",
+    );
+    let text = checked.faults().next().unwrap().message().text;
+    assert_eq!(text, "every play that reaches an exit goes through the secret door at 4,0");
+}
+
+#[test]
 fn no_one_door_throws_a_sheet_of_many_plain_ones_to_not_proven() {
     let plain = models::lattice(324, 324, Some(1_000), false);
     let bypasses = |checked: &CheckedDocument| {

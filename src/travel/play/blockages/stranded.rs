@@ -1,11 +1,11 @@
-//! Finds the ledge to blame when the party gets to a gate's trigger, and cannot get back to the
-//! gate.
+//! Finds the ledge or the one-way door to blame when the party gets to a gate's trigger, and cannot
+//! get back to the gate.
 
 use fixedbitset::FixedBitSet;
 
 use super::suspects;
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, ThingKey};
+use crate::sheet::{Kind, Length, Place, ThingKey};
 use crate::travel::Reason;
 use crate::travel::play::openers::openers;
 use crate::travel::play::zones::{Obstacle, Zone, ZonePassage, Zones};
@@ -37,16 +37,17 @@ pub(crate) fn ledge<'a>(
             let trap = Some(onward(reached, first)).filter(|trap| !has_goal(trap))?;
             let out = trap.ones().flat_map(|zone| reached.leaving(Some(Zone(zone as u32))));
             let mut ledges: Vec<_> =
-                out.filter(|way| !trap[way.target.index()] && is_ledge(way)).collect();
-            ledges.sort_by_key(|way| suspects::rise(way));
+                out.filter(|way| !trap[way.target.index()] && is_one_way(way)).collect();
+            // A door has no rise, and is more likely meant than a ledge.
+            ledges.sort_by_key(|way| (suspects::rise(way) == Length::ZERO, suspects::rise(way)));
             ledges.dedup_by_key(|way| way.target);
             ledges.into_iter().take(MOST_TRIED).find(|way| has_goal(&onward(reached, way.target)))
         },
     )
 }
 
-fn is_ledge(way: &ZonePassage) -> bool {
-    matches!(way.obstacle, Some(Obstacle::Refusal(Reason::Step(_))))
+fn is_one_way(way: &ZonePassage) -> bool {
+    matches!(way.obstacle, Some(Obstacle::Refusal(Reason::Step(_) | Reason::OneWay(_))))
 }
 
 /// The zones that the party could go on to from one, were every gate open.

@@ -16,6 +16,8 @@ use crate::travel::{Reason, good_landing};
 
 /// How far from a dead end, in squares, the rest of its corridor is looked for.
 const THICKEST_PLUG: i32 = 4;
+/// How many zones beyond a gate, counting its own, are just behind it.
+const JUST_BEHIND: usize = 4;
 /// A rise of this much was probably drawn as a drop.
 const CLIFF: Length = Length::metres(2);
 
@@ -37,6 +39,9 @@ pub(crate) struct Score {
     is_suspect: bool,
     squares: usize,
     looks: Looks,
+    /// False for a teleporter or a pit that is worked from beyond, and for a gate whose trigger lies
+    /// far beyond it. Such a gate is more likely shut by the mistake than to be the mistake.
+    stands_alone: bool,
     rise: Reverse<Length>,
 }
 
@@ -62,12 +67,16 @@ pub(crate) fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
         }
         _ => Vec::new(),
     };
-    let (squares, behind_it) = repairs.trial(passage.target, |repairs, taken| {
-        (
-            super::standing_room(repairs.zones, taken),
-            lost.iter().find(|trigger| repairs.has(**trigger)),
-        )
+    let (squares, behind_it, is_just_behind) = repairs.trial(passage.target, |repairs, taken| {
+        let behind_it = lost.iter().find(|trigger| repairs.has(**trigger));
+        let nearest = &taken[..taken.len().min(JUST_BEHIND)];
+        let is_just_behind = behind_it.is_some_and(|trigger| {
+            repairs.zones.holding(plan, plan.thing(*trigger)).any(|zone| nearest.contains(&zone))
+        });
+        (super::standing_room(repairs.zones, taken), behind_it, is_just_behind)
     });
+    let is_a_door =
+        matches!(passage.obstacle, Some(Obstacle::Gate(it)) if plan.thing(it).kind.is_barrier());
     // A lever behind its own door makes a shortcut, but a key there is a mistake.
     if let Some(trigger) = behind_it {
         looks = if plan.thing(*trigger).kind == Kind::Key { Looks::Mistaken } else { Looks::Meant };
@@ -81,6 +90,7 @@ pub(crate) fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
         is_suspect: looks > Looks::Meant,
         squares: squares + own_square,
         looks,
+        stands_alone: behind_it.is_none() || (is_a_door && is_just_behind),
         rise: Reverse(rise(passage)),
     }
 }

@@ -181,7 +181,7 @@ impl LayeredSheet<'_> {
                 list.leave_out_the_rest(true);
                 break;
             }
-            list.add(Blunder { play: &play, fatal, can_win: &can_win })?;
+            list.add(Blunder { play: &play, fatal, short_at: None, can_win: &can_win })?;
         }
         outcome
     }

@@ -108,6 +108,7 @@ pub(crate) fn search(
         never_opening,
         bypassed,
         needs_secret: false,
+        needed_secrets: Vec::new(),
         traps,
         other_traps: if unproven.contains(&PlayQuestion::Traps) {
             OtherTraps::Unknown

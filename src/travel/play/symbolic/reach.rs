@@ -47,11 +47,15 @@ impl Search<'_> {
                 failed.push(id);
             }
         }
-        Ok(())
+        survey.ask_which_secrets(self.sheet);
+        self.rule_out(possible, survey)
     }
 
     /// Answers from a set that has every real state. If no key is shared, it has no others.
     fn rule_out(&mut self, possible: Set, survey: &mut PlaySurvey) -> Result<(), Stopped> {
+        if survey.questions.iter().all(|question| question.answer.is_some()) {
+            return Ok(());
+        }
         let paired = self.space.forest.paired(possible, self.space.forest.all_rows())?;
         for question in survey.questions.iter_mut().filter(|it| it.answer.is_none()) {
             let may_happen = self.happens(&paired, question, Locks::Open)?;

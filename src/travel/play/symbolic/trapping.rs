@@ -1,10 +1,13 @@
 //! Finds the moves that lead from a winning state to a lost one.
 
 use super::Search;
+use super::levels::LevelFact;
+use super::moves::never;
 use super::outlook::{CountedMoves, Outlook};
+use crate::sheet::ThingKey;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::Set;
-use crate::travel::play::model::{PlayState, TransitionId};
+use crate::travel::play::model::{Bound, PlayState, Prepared, TransitionId};
 use crate::travel::play::traps::{Blunder, TrapList};
 
 impl Search<'_> {
@@ -97,8 +100,35 @@ impl Search<'_> {
             stride = stride.saturating_mul(4);
         }
         let Some(&fatal) = play.get(winning) else { return Ok(None) };
+        let short_at = self.furthest_lock_at_hand(outlook, &state_after(play.len()))?;
         let can_win = |state: &PlayState| self.can_win_at_a_look(outlook, state);
-        list.add(Blunder { play: &play[..winning], fatal, can_win: &can_win })?;
+        list.add(Blunder { play: &play[..winning], fatal, short_at, can_win: &can_win })?;
         Ok(Some(fatal))
+    }
+
+    /// Of the shut shared locks that a stuck party can walk to, the one furthest into the dungeon.
+    fn furthest_lock_at_hand(
+        &self,
+        outlook: &Outlook,
+        stuck: &PlayState,
+    ) -> Result<Option<ThingKey>, Stopped> {
+        // This party is lost for some other reason.
+        if !self.space.contains(outlook.hopeful, stuck) {
+            return Ok(None);
+        }
+        let Prepared { plan, model, .. } = *self.sheet;
+        let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &never));
+        let near = Bound::from(&keyless, stuck, self.walking)?;
+        let mut furthest = None;
+        for transition in model.transitions.iter().filter(|it| near.regions[it.from.index()]) {
+            if let Some(lock) = self.shared.lock_of(transition)
+                && !near.regions[transition.to.index()]
+                && self.shared.type_of(lock).carried(stuck) == 0
+            {
+                let door = transition.barriers.iter().find(|it| plan.thing(**it).lock.is_some());
+                furthest = furthest.max(Some((self.space.levels.of(LevelFact::Set(lock)), door)));
+            }
+        }
+        Ok(furthest.and_then(|(_, door)| door.copied()))
     }
 }

@@ -32,6 +32,8 @@ pub(crate) struct FoundTraps {
 pub(crate) struct Blunder<'a> {
     pub play: &'a [TransitionId],
     pub fatal: TransitionId,
+    /// A lock for which the party can then be left with no key, if the search has seen one.
+    pub short_at: Option<ThingKey>,
     /// Whether any other state can win, where the search knows that already.
     pub can_win: &'a dyn Fn(&PlayState) -> Option<bool>,
 }

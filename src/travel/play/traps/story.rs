@@ -63,7 +63,11 @@ pub(super) fn trap(
     let deeds = teller.deeds_that_matter(plight)?;
     let mut earlier_deeds: Vec<_> = deeds.iter().flat_map(|deed| deed.phrases.clone()).collect();
     earlier_deeds.drain(..earlier_deeds.len().saturating_sub(STORY_LENGTH));
+    // A shorter play may have come to another state than the one that the search followed on.
+    let before = PlayState::of(&told.before, sheet.machine, sheet.regions);
+    let short_at = blunder.short_at.filter(|_| before == sheet.model.state_after(blunder.play));
     Ok(Trap {
+        short_at,
         from_squares: vec![fatal.square],
         fatal: (fatal.party_move, told.after.at),
         lacking,

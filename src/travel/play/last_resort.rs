@@ -13,6 +13,8 @@ use crate::travel::Cancelled;
 /// For trying the wrong moves beside a winning play, and for showing that one of them loses.
 const BUDGET: usize = 40_000_000;
 const FOR_ONE_MOVE: usize = 100_000;
+/// How many moves into a dead end are tried. Each takes two searches.
+const MOST_DEAD_ENDS: usize = 3;
 
 pub(super) fn search(
     sheet: &Prepared,
@@ -20,14 +22,14 @@ pub(super) fn search(
     traps: &mut FoundTraps,
 ) -> Result<(), Cancelled> {
     let model = sheet.model;
-    let win = find_win(sheet, model)?;
+    let win = find_win(sheet, model, &model.start)?;
     if let Some(win) = &win {
         survey.answer_goal(win.is_some(), &model.goals);
     }
     if let Some(question) = survey.question_on_secrets()
         && question.answer.is_none()
     {
-        let win = find_win(sheet, &model.keeping_shut(&question.avoiding))?;
+        let win = find_win(sheet, &model.keeping_shut(&question.avoiding), &model.start)?;
         question.answer = win.map(|win| win.is_some());
     }
     if survey.reaches_a_goal() == Some(false) {
@@ -38,6 +40,7 @@ pub(super) fn search(
         let ending = Ending { region, holds: &|_| true };
         let play = shorten::shortened(model, &deeds, &ending, sheet.cancel)?;
         let mut list = TrapList::new(sheet);
+        list_dead_ends(sheet, &mut list)?;
         within_budget(list_wrong_moves(sheet, &play, &mut list))?;
         traps.keep_the_better(list.finish(false));
     }
@@ -45,9 +48,34 @@ pub(super) fn search(
 }
 
 /// `None` if a short search cannot tell whether there is one.
-fn find_win(sheet: &Prepared, model: &Model) -> Result<Option<Option<Win>>, Cancelled> {
-    let budget = &Budget::new(10 * QUICK, sheet.cancel);
-    within_budget(greedy::find_win(model, &model.start, Strategy::MostPromising, budget))
+fn find_win(
+    sheet: &Prepared,
+    model: &Model,
+    from: &PlayState,
+) -> Result<Option<Option<Win>>, Cancelled> {
+    let budget = &Budget::new(4 * QUICK, sheet.cancel);
+    within_budget(greedy::find_win(model, from, Strategy::MostPromising, budget))
+}
+
+/// Lists the traps after which no way leads to a goal, whatever the gates do.
+fn list_dead_ends(sheet: &Prepared, list: &mut TrapList) -> Result<(), Cancelled> {
+    let model = sheet.model;
+    let distances = greedy::distances(model);
+    let into_a_dead_end = sheet.bound.made(model).filter(|(_, transition)| {
+        distances[transition.from.index()].is_some() && distances[transition.to.index()].is_none()
+    });
+    for (fatal, transition) in into_a_dead_end.take(MOST_DEAD_ENDS) {
+        let there = find_win(sheet, &model.heading_for(transition.from), &model.start)?;
+        let Some((deeds, region)) = there.flatten() else { continue };
+        let ending = Ending { region, holds: &|_| true };
+        let play = shorten::shortened(model, &deeds, &ending, sheet.cancel)?;
+        let before = model.state_after(&play);
+        let can_be_made = before.after(model, fatal).is_some();
+        if can_be_made && find_win(sheet, model, &before)?.flatten().is_some() {
+            list.add(Blunder { play: &play, fatal, short_at: None, can_win: &|_| None })?;
+        }
+    }
+    Ok(())
 }
 
 /// Lists the traps that are one move off a winning play.

@@ -26,7 +26,8 @@ struct UnlockStage {
 }
 
 impl UnlockOrder {
-    /// The order, or why there is none. If the plan's `plays` are not at hand, it searches for them.
+    /// The order, or why there is none. If the plan's `plays` are not at hand, it searches for
+    /// them.
     pub fn find(
         plan: &Plan,
         mut plays: Option<Plays>,

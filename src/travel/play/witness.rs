@@ -33,7 +33,8 @@ pub struct Playthrough {
     flips: Vec<(usize, Bit)>,
 }
 
-/// Spells out the witnesses of one plan. It keeps what they have in common, so the first costs most.
+/// Spells out the witnesses of one plan. It keeps what they have in common, so the first costs
+/// most.
 pub(crate) struct Speller<'a> {
     plan: &'a Plan,
     prepared: Option<(Machine, Walker<'a>)>,

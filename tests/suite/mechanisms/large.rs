@@ -94,9 +94,10 @@ fn hundreds_of_locks_in_a_row_and_thousands_of_doors_on_one_lever_are_settled() 
 #[test]
 fn giving_up_names_the_floors_and_marks_the_wires_that_were_too_hard() {
     let cellar = "\n[[floor.thing]]\nkind = 'stairs'\nat = [5, 2]\nid = 'down'\nto = 'up'\n
-        [[floor]]\nmap = '....'\n[[floor.thing]]\nkind = 'stairs'\nat = [0, 0]\nid = 'up'\nto = 'down'
-        [[floor.thing]]\nkind = 'switch'\nat = [1, 0]\ntoggles = 'quiet'
-        [[floor.thing]]\nkind = 'door'\nat = [2, 0]\nid = 'quiet'\n";
+        [[floor]]\nmap = '......'\n[[floor.thing]]\nkind = 'stairs'\nat = [0, 0]\nid = 'up'\nto = 'down'
+        [[floor.thing]]\nkind = 'door'\nat = [1, 0]\nsecret = true
+        [[floor.thing]]\nkind = 'switch'\nat = [2, 0]\ntoggles = 'quiet'
+        [[floor.thing]]\nkind = 'door'\nat = [4, 0]\nid = 'quiet'\n";
     let checked = read(&(puzzles::switchboard(80) + cellar));
     let found = checked.faults().find(|found| found.fault.check.code == "not-proven").unwrap();
     let message = found.message();

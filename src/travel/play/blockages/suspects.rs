@@ -39,8 +39,8 @@ pub(crate) struct Score {
     is_suspect: bool,
     squares: usize,
     looks: Looks,
-    /// False for a teleporter or a pit that is worked from beyond, and for a gate whose trigger lies
-    /// far beyond it. Such a gate is more likely shut by the mistake than to be the mistake.
+    /// False for a teleporter or a pit that is worked from beyond, and for a gate whose trigger
+    /// lies far beyond it. Such a gate is more likely shut by the mistake than to be the mistake.
     stands_alone: bool,
     rise: Reverse<Length>,
 }

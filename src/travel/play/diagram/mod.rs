@@ -64,8 +64,8 @@ enum Operation {
     Fire(saturation::MovesId, [Set; 2], Relation, Set),
 }
 
-/// An operation packed small, since looking operations up is most of the work. The number of a node leaves its
-/// top byte free.
+/// An operation packed small, since looking operations up is most of the work. The number of a node
+/// leaves its top byte free.
 type OperationKey = (u32, u32, u32, u32);
 const _: () = assert!(MOST_NODES < 1 << 24);
 
@@ -288,7 +288,8 @@ impl<'a> Forest<'a> {
         Ok(Set(self.result_of(level, operation, |forest| Ok(work(forest)?.0))?))
     }
 
-    /// Looks an operation up, or else does the work and keeps its result. `level` is that of its operands.
+    /// Looks an operation up, or else does the work and keeps its result. `level` is that of its
+    /// operands.
     #[inline]
     fn result_of(
         &mut self,

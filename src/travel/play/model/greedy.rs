@@ -122,7 +122,7 @@ impl Novelty {
 }
 
 /// How many transitions each region is from a goal, with every gate out of the way.
-fn distances(model: &Model) -> Vec<Option<u32>> {
+pub(crate) fn distances(model: &Model) -> Vec<Option<u32>> {
     let prior = Adjacency::new(
         model.regions(),
         model.transitions.iter().map(|it| (it.to, it.from)).collect(),

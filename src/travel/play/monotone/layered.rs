@@ -178,7 +178,7 @@ impl LayeredSheet<'_> {
                 continue;
             }
             if list.is_full() {
-                list.leave_out_the_rest(true);
+                list.leave_out_the_rest();
                 break;
             }
             list.add(Blunder { play: &play, fatal, short_at: None, can_win: &can_win })?;

@@ -30,10 +30,12 @@ pub(super) enum LevelFact {
 /// Only what the bound allows to change has a level.
 pub(super) struct Levels {
     /// From the bottom up.
-    meanings: Vec<LevelFact>,
+    facts: Vec<LevelFact>,
     level_of: FxHashMap<LevelFact, Level>,
     /// By region.
     annexes: Vec<Option<Annex>>,
+    /// By region, the level that it has, or would have if it were no annex.
+    near: Vec<Level>,
 }
 
 /// A move that uses a bit.
@@ -67,17 +69,22 @@ impl Levels {
             }
         }
         placed.sort_unstable();
-        let meanings: Vec<_> = placed.into_iter().map(|(_, meaning)| meaning).collect();
-        let level_of = meanings.iter().copied().zip((1..).map(Level)).collect();
-        Self { meanings, level_of, annexes }
+        let mut near = Vec::new();
+        for region in (0..sheet.model.regions() as u32).map(Region) {
+            let below = placed.partition_point(|(position, _)| *position <= tree.position(region));
+            near.push(Level(below as u32));
+        }
+        let facts: Vec<_> = placed.into_iter().map(|(_, fact)| fact).collect();
+        let level_of = facts.iter().copied().zip((1..).map(Level)).collect();
+        Self { facts, level_of, annexes, near }
     }
 
     pub(super) fn height(&self) -> usize {
-        self.meanings.len()
+        self.facts.len()
     }
 
-    pub(super) fn of(&self, meaning: LevelFact) -> Option<Level> {
-        self.level_of.get(&meaning).copied()
+    pub(super) fn of(&self, fact: LevelFact) -> Option<Level> {
+        self.level_of.get(&fact).copied()
     }
 
     /// The region whose level has a 1 while the party is in this one.
@@ -85,7 +92,11 @@ impl Levels {
         self.annexes[region.index()].as_ref().map_or(region, |annex| annex.home)
     }
 
-    /// What must hold, besides that, for the party to be in a region.
+    pub(super) fn near(&self, region: Region) -> Level {
+        self.near[region.index()]
+    }
+
+    /// What must hold, besides its being at home, for the party to be in a region.
     pub(super) fn condition(&self, region: Region) -> Cond {
         let known = self.annexes[region.index()].iter().flat_map(|annex| &annex.known);
         Cond::all(known.map(|(bit, value)| Cond::Is(*bit, *value)))
@@ -98,13 +109,13 @@ impl Levels {
             && state.settings.holds(&self.condition(state.region))
     }
 
-    pub(super) fn meaning(&self, level: Level) -> LevelFact {
-        self.meanings[level.index() - 1]
+    pub(super) fn fact(&self, level: Level) -> LevelFact {
+        self.facts[level.index() - 1]
     }
 
     /// Whether the row of a state has a 1 on a level. It has entered no door.
     pub(super) fn is_one(&self, state: &PlayState, level: Level) -> bool {
-        match self.meaning(level) {
+        match self.fact(level) {
             LevelFact::Set(bit) => state.settings.get(bit),
             LevelFact::In(region) => region == self.home(state.region),
             LevelFact::Entered(_) => false,
@@ -114,13 +125,13 @@ impl Levels {
     /// The state that a row stands for. `start` gives the bits that have no level.
     pub(super) fn state(&self, row: &Row, start: &PlayState) -> PlayState {
         let mut state = start.clone();
-        for meaning in &self.meanings {
-            if let LevelFact::Set(bit) = meaning {
+        for fact in &self.facts {
+            if let LevelFact::Set(bit) = fact {
                 state.settings.0.remove(bit.index());
             }
         }
         for &level in row {
-            match self.meaning(level) {
+            match self.fact(level) {
                 LevelFact::Set(bit) => state.settings.0.insert(bit.index()),
                 LevelFact::In(region) => state.region = region,
                 LevelFact::Entered(_) => {}
@@ -132,8 +143,8 @@ impl Levels {
     /// A table by level of what each set bit is worth.
     pub(super) fn worth(&self, of_bit: impl Fn(Bit) -> i64) -> Vec<i64> {
         let mut worth = vec![0];
-        for meaning in &self.meanings {
-            worth.push(if let LevelFact::Set(bit) = meaning { of_bit(*bit) } else { 0 });
+        for fact in &self.facts {
+            worth.push(if let LevelFact::Set(bit) = fact { of_bit(*bit) } else { 0 });
         }
         worth
     }

@@ -22,20 +22,19 @@ use fixedbitset::FixedBitSet;
 use super::budget::{Budget, Stopped, within_budget};
 use super::diagram::{self, Relation, Set};
 use super::model::{Prepared, TransitionId};
-
 use super::survey::PlaySurvey;
 use super::traps::{FoundTraps, TrapList};
 use super::{Tangle, solve};
 use crate::sheet::ThingKey;
 use crate::travel::Cancelled;
-
 use levels::Levels;
 use matching::Matching;
 use needs::LockNeeds;
 use shared_keys::SharedKeys;
 use space::Space;
 
-/// The most steps on diagrams that one try may take: so many, and more for each level, up to a limit.
+/// The most steps on diagrams that one try may take: so many, and more for each level, up to a
+/// limit.
 const LEAST_BUDGET: usize = 6_000_000;
 const STEPS_A_LEVEL: usize = 4_000;
 const GREATEST_BUDGET: usize = 24_000_000;
@@ -150,14 +149,13 @@ fn attempt(
             known_needs: LockNeeds::default(),
             followed: Vec::new(),
         };
-        let outcome = within_budget(
-            search
-                .add_relations()
-                .and_then(|()| search.answer(survey))
-                .and_then(|()| then(&mut search, survey)),
-        )?;
+        let work = || {
+            search.add_relations()?;
+            search.answer(survey)?;
+            then(&mut search, survey)
+        };
+        let outcome = within_budget(work())?;
         let mut effort = Effort { steps: budget.spent(), ..Effort::default() };
-
         if outcome.is_none() {
             effort.tangle = Some(search.widest_part());
         } else if !search.shared.is_empty() {

@@ -28,7 +28,6 @@ enum Locks {
 impl Search<'_> {
     pub(super) fn answer(&mut self, survey: &mut PlaySurvey) -> Result<(), Stopped> {
         let mut possible = self.played(always)?;
-
         self.reachable = self.space.forgetting(possible, &self.watched)?;
         self.rule_out(possible, survey)?;
         let mut opened = BTreeSet::new();
@@ -181,7 +180,6 @@ impl Search<'_> {
         self.followed.push((matching, self.space.forgetting(real, &self.watched)?));
 
         let keyless = self.moves(Doors::Recorded, never)?;
-
         for _ in 0..MOST_ROUNDS {
             if survey.unproven().is_empty() {
                 break;

@@ -24,7 +24,7 @@ impl Search<'_> {
         let mut floors = BTreeSet::new();
         for (level, width) in widths.iter().enumerate().skip(1) {
             if MOST_OUTDONE * width >= widths[widest]
-                && let LevelFact::In(region) = self.space.levels.meaning(Level(level as u32))
+                && let LevelFact::In(region) = self.space.levels.fact(Level(level as u32))
             {
                 floors.insert(sheet.regions.sample(region).floor);
             }
@@ -57,7 +57,7 @@ impl Search<'_> {
         Tangle::of_bits(self.sheet, &BTreeSet::new(), &bits)
     }
 
-    /// The bits that a transition uses. Shared keys play no part until the first saturation is done.
+    /// The bits that a transition uses. Shared keys play no part in the first saturation.
     fn bits_of(&self, transition: &Transition) -> FixedBitSet {
         let mut bits = FixedBitSet::new();
         if self.reachable.is_empty() && self.shared.lock_of(transition).is_some() {
@@ -78,9 +78,8 @@ impl Search<'_> {
             return None;
         }
         let levels = self.space.levels;
-        let mut touched = vec![LevelFact::In(levels.home(transition.from))];
-        touched.extend(bits.ones().map(|bit| LevelFact::Set(Bit(bit as u32))));
-        let touched = touched.into_iter().filter_map(|it| levels.of(it)).map(Level::index);
-        Some([touched.clone().min()?, touched.max()?])
+        let touched = bits.ones().filter_map(|bit| levels.of(LevelFact::Set(Bit(bit as u32))));
+        let touched: Vec<_> = touched.chain([levels.near(transition.from)]).collect();
+        Some([touched.iter().min()?.index(), touched.iter().max()?.index()])
     }
 }

@@ -11,7 +11,7 @@ use crate::travel::play::model::{Bound, PlayState, Prepared, TransitionId};
 use crate::travel::play::traps::{Blunder, TrapList};
 
 impl Search<'_> {
-    /// Returns whether the list is known to have every trap that it has room for.
+    /// Returns whether it is known that there are no other traps.
     pub(super) fn list_traps(&mut self, list: &mut TrapList) -> Result<bool, Stopped> {
         let mut outlook = self.outlook()?;
         let lost = self.space.forest.difference(self.reachable, outlook.hopeful)?;
@@ -59,8 +59,11 @@ impl Search<'_> {
                 continue;
             }
             if list.is_full() {
-                list.leave_out_the_rest(self.shared.is_empty());
-                return Ok(self.shared.is_empty());
+                // With shared keys, this one more may not be real.
+                if self.shared.is_empty() {
+                    list.leave_out_the_rest();
+                }
+                return Ok(false);
             }
             // A play that ends anywhere else may not have the keys to be winning.
             let enough =
@@ -85,7 +88,7 @@ impl Search<'_> {
         list: &mut TrapList,
     ) -> Result<Option<TransitionId>, Stopped> {
         let model = self.sheet.model;
-        let state_after = |count: usize| -> PlayState { model.state_after(&play[..count]) };
+        let state_after = |count: usize| model.state_after(&play[..count]);
         // The start wins. The fatal move is usually near the end, so the first tries are there.
         let mut winning = 0;
         let mut lost = play.len();
@@ -100,16 +103,18 @@ impl Search<'_> {
             stride = stride.saturating_mul(4);
         }
         let Some(&fatal) = play.get(winning) else { return Ok(None) };
-        let short_at = self.furthest_lock_at_hand(outlook, &state_after(play.len()))?;
+        let short_at = self.lock_left_shut(outlook, fatal, &state_after(play.len()))?;
         let can_win = |state: &PlayState| self.can_win_at_a_look(outlook, state);
         list.add(Blunder { play: &play[..winning], fatal, short_at, can_win: &can_win })?;
         Ok(Some(fatal))
     }
 
-    /// Of the shut shared locks that a stuck party can walk to, the one furthest into the dungeon.
-    fn furthest_lock_at_hand(
+    /// A shut shared lock that a stuck party can walk to. It is of the type that the fatal move
+    /// spent if there is such a one, and as far into the dungeon as can be.
+    fn lock_left_shut(
         &self,
         outlook: &Outlook,
+        fatal: TransitionId,
         stuck: &PlayState,
     ) -> Result<Option<ThingKey>, Stopped> {
         // This party is lost for some other reason.
@@ -119,6 +124,8 @@ impl Search<'_> {
         let Prepared { plan, model, .. } = *self.sheet;
         let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &never));
         let near = Bound::from(&keyless, stuck, self.walking)?;
+        let spent =
+            self.shared.lock_of(&model.transitions[fatal]).map(|it| self.shared.index_of(it));
         let mut furthest = None;
         for transition in model.transitions.iter().filter(|it| near.regions[it.from.index()]) {
             if let Some(lock) = self.shared.lock_of(transition)
@@ -126,9 +133,11 @@ impl Search<'_> {
                 && self.shared.type_of(lock).carried(stuck) == 0
             {
                 let door = transition.barriers.iter().find(|it| plan.thing(**it).lock.is_some());
-                furthest = furthest.max(Some((self.space.levels.of(LevelFact::Set(lock)), door)));
+                let is_that_type = spent == Some(self.shared.index_of(lock));
+                let level = self.space.levels.of(LevelFact::Set(lock));
+                furthest = furthest.max(Some((is_that_type, level, door)));
             }
         }
-        Ok(furthest.and_then(|(_, door)| door.copied()))
+        Ok(furthest.and_then(|(.., door)| door.copied()))
     }
 }

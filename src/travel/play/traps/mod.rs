@@ -98,12 +98,13 @@ impl<'a> TrapList<'a> {
         self.listed.len() == MOST_TRAPS
     }
 
-    /// Notes that there was no room for a trap, if it is sure to be one.
-    pub(crate) fn leave_out_the_rest(&mut self, is_sure: bool) {
-        self.has_more |= is_sure;
+    /// Notes that there is a trap for which there was no room.
+    pub(crate) fn leave_out_the_rest(&mut self) {
+        self.has_more = true;
     }
 
-    /// Whether a fatal move that ends in this state is like a listed one. If so, it joins that trap.
+    /// Whether a fatal move that ends in this state is like a listed one. If so, it joins that
+    /// trap.
     pub(crate) fn repeats_a_mistake(
         &mut self,
         fatal: TransitionId,
@@ -131,7 +132,7 @@ impl<'a> TrapList<'a> {
         Ok(())
     }
 
-    /// `is_complete` says whether every trap was offered, or as many as there was room for.
+    /// `is_complete` says whether every trap was offered.
     pub(crate) fn finish(mut self, is_complete: bool) -> FoundTraps {
         add_squares(self.sheet.regions, &self.fatal_moves, &mut self.listed);
         let others = match (self.has_more, is_complete) {

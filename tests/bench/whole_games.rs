@@ -1,7 +1,6 @@
 //! Dungeons of the size of a real game: `check`, and the verdict after an edit.
 
 use std::fs;
-use std::path::Path;
 
 use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::sheet::Rules;
@@ -74,7 +73,7 @@ fn compare_searches(large: &str) {
 
 /// A pane of glass on the exit comes and goes, so each edit changes the verdict.
 #[cfg(unix)]
-fn time_the_verdict(scorecard: &mut Scorecard, folder: &Path, game: &Game) {
+fn time_the_verdict(scorecard: &mut Scorecard, folder: &std::path::Path, game: &Game) {
     use crate::quantile;
     use crate::terminal::Terminal;
 

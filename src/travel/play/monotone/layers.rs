@@ -20,6 +20,8 @@ const FEWEST_HELPFUL: usize = 12;
 /// The most other bits, and the most layers that their settings may come to.
 const MOST_OTHERS: usize = 12;
 const MOST_LAYERS: usize = 16;
+/// The most edges in all the layers, which bounds their memory.
+const MOST_EDGES: usize = 1_000_000;
 /// The most sets of helpful bits, any one of which lets a move be made.
 const MOST_ALTERNATIVES: usize = 64;
 
@@ -59,7 +61,7 @@ pub(super) struct OpsOnALayer {
     settings: BitSettings,
 }
 
-/// Too many layers or alternatives.
+/// Too many layers, edges or alternatives.
 pub(super) struct TooMany;
 
 impl<'a> LayeredSheet<'a> {
@@ -102,6 +104,10 @@ impl<'a> LayeredSheet<'a> {
         self.node(Spot::bare(model.start.region, 0));
         let mut next = 0;
         while let Some(spot) = self.spots.get(next).cloned() {
+            // The search that comes next sees that it has been cancelled.
+            if self.edges.len() > MOST_EDGES || self.sheet.cancel.check().is_err() {
+                return Err(TooMany);
+            }
             let from = Node(next as u32);
             next += 1;
             if spot.is_aside {

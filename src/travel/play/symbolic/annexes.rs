@@ -17,6 +17,8 @@ use crate::travel::play::regions::Region;
 /// The most regions that may lie beyond the annex of an annex. A move in a larger branch would
 /// have too many bits to ask for.
 const LARGEST_BRANCH: usize = 4;
+/// Taking back one annex may spoil another. After so many rounds of that, there are none.
+const MOST_ROUNDS: usize = 32;
 
 #[derive(Clone)]
 pub(super) struct Annex {
@@ -34,7 +36,7 @@ pub(super) fn find(
     watched: &BTreeSet<ThingKey>,
 ) -> Vec<Option<Annex>> {
     let mut apart = sheet.model.goals.clone();
-    loop {
+    for _ in 0..MOST_ROUNDS {
         let annexes = propose(sheet, tree, watched, &apart);
         let mut is_sound = true;
         for (_, transition) in sheet.bound.made(sheet.model) {
@@ -50,6 +52,7 @@ pub(super) fn find(
             return annexes;
         }
     }
+    vec![None; sheet.model.regions()]
 }
 
 /// Judges each region by the first way into it. Other ways may not leave the same things known.

@@ -117,11 +117,12 @@ impl Search<'_> {
     }
 
     /// Gives the keys that are left over to the locks that have none, the nearest pairs first.
-    pub(super) fn match_the_rest(&self, matching: &mut Matching) {
+    pub(super) fn match_the_rest(&self, matching: &mut Matching) -> Result<(), Stopped> {
         let mut taken = FxHashSet::from_iter(matching.0.values().copied());
         let mut pairs = Vec::new();
         for keys in &self.shared.types {
             for &lock in keys.locks.iter().filter(|lock| !matching.0.contains_key(lock)) {
+                self.walking.spend(16 * keys.keys.len())?;
                 for &key in keys.keys.iter().filter(|key| !taken.contains(key)) {
                     pairs.extend(self.distance(key, lock).map(|distance| (distance, lock, key)));
                 }
@@ -133,6 +134,7 @@ impl Search<'_> {
                 matching.0.insert(lock, key);
             }
         }
+        Ok(())
     }
 
     /// A near key keeps the diagram small. One that lies further into the dungeon than the lock
@@ -150,7 +152,7 @@ impl Matcher<'_> {
     /// Returns whether the search is over.
     fn extend(&mut self, bound: &Bound, matching: &mut Matching) -> Result<bool, Stopped> {
         let budget = self.search.walking;
-        budget.spend(self.unlocking.len() + self.model.transitions.len() / 64)?;
+        budget.spend(self.unlocking.len() + self.model.transitions.len() / 4)?;
         self.explored.union_with(&bound.regions);
         let opened: Vec<_> = matching.0.keys().copied().collect();
         if opened.len() == self.locks || self.dead_ends.len() > MOST_RETREATS {
@@ -172,6 +174,8 @@ impl Matcher<'_> {
                 continue;
             }
             next.grow(&self.keyless, budget)?;
+            // Each depth keeps a bound, and this is most of its memory.
+            next.ways_in = Vec::new();
             if !self.leads_on(lock, bound, &next) && self.leading_nowhere.insert(lock) {
                 choices.push_back((id, lock));
                 continue;

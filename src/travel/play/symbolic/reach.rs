@@ -168,7 +168,7 @@ impl Search<'_> {
         }
         let Some(aim) = self.likely_aim(wanted, &question.avoiding)? else { return Ok(possible) };
         let mut matching = aim.matching;
-        self.match_the_rest(&mut matching);
+        self.match_the_rest(&mut matching)?;
         let mut real = self.played(|lock| matching.opens(lock))?;
         self.confirm(real, survey, opened)?;
         if self.followed.is_empty()

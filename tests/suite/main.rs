@@ -20,6 +20,7 @@ mod fixes;
 mod flyers;
 mod fuzz_targets;
 mod fuzzed;
+#[cfg(unix)]
 mod games;
 mod generate;
 mod generate_puzzles;

@@ -20,7 +20,7 @@ mod fixes;
 mod flyers;
 mod fuzz_targets;
 mod fuzzed;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod games;
 mod generate;
 mod generate_puzzles;

@@ -45,6 +45,17 @@ fn thirteen_floors_are_settled_with_each_thing_that_real_games_do() {
     assert_judged(&game.with_quests(8), &[]);
 }
 
+/// Here the earliest stuck states are often not real, and a key may lie many puzzles back.
+#[test]
+fn thirty_floors_with_three_types_of_key_dealt_at_random_are_settled() {
+    for seed in 1..=6 {
+        let checked = read(&Game::new(seed, 30, false).with_key_types(3).text());
+        assert_eq!(checked.open_question(), None, "seed {seed}");
+        let solution = play::solve(checked.plan(), &Cancel::default()).unwrap();
+        assert!(solution.play(checked.plan()).is_ok(), "seed {seed}");
+    }
+}
+
 #[test]
 fn a_hundred_floors_that_share_their_keys_are_proved_clean() {
     assert_judged(&Game::new(1, 100, true), &[]);

@@ -17,6 +17,8 @@ use crate::travel::play::rules::BitSettings;
 /// How many states a stage's searches may keep at first. The limit then grows, up to the most.
 const FIRST_LIMIT: usize = 256;
 const MOST_STATES: usize = 1 << 20;
+/// If no progress is this near, the party explores the dungeon afresh.
+const NEAR: usize = 4_096;
 
 /// Where a walk is going.
 pub(crate) struct Guide<'a> {
@@ -45,6 +47,8 @@ struct GuidedWalk<'a> {
     state: PlayState,
     play: Vec<TransitionId>,
     visited: FixedBitSet,
+    /// Whether a bit has been righted since the party last began to explore.
+    has_gained: bool,
     /// The bits that a deed has brought to the aim's value at some time.
     righted: FixedBitSet,
     /// The fewest bits in which a stage has ended differing from the aim.
@@ -81,6 +85,7 @@ impl Model {
             state: self.start.clone(),
             play: Vec::new(),
             visited: FixedBitSet::with_capacity(self.regions()),
+            has_gained: false,
             righted: FixedBitSet::with_capacity(self.bits()),
             nearest: usize::MAX,
             forbidden,
@@ -109,6 +114,7 @@ impl GuidedWalk<'_> {
         let next = self.state.after(self.model, id).expect("the stage has made this transition");
         for bit in self.bits_righted(id, &self.state.settings, &next.settings) {
             self.righted.insert(bit);
+            self.has_gained = true;
         }
         self.play.push(id);
         self.state = next;
@@ -126,13 +132,18 @@ impl GuidedWalk<'_> {
         bits
     }
 
-    fn next_stage(&self) -> Result<Vec<TransitionId>, Stopped> {
+    fn next_stage(&mut self) -> Result<Vec<TransitionId>, Stopped> {
         let mut limit = FIRST_LIMIT;
         while limit <= MOST_STATES {
             for memory in MEMORIES {
                 if let Some(stage) = self.search(memory, limit)? {
                     return Ok(stage);
                 }
+            }
+            // Progress may lie many puzzles back. Going there region by region takes them in turn.
+            if limit >= NEAR && std::mem::take(&mut self.has_gained) {
+                self.visited.clear();
+                return Ok(Vec::new());
             }
             limit *= 4;
         }

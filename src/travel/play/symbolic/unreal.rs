@@ -8,16 +8,20 @@ use super::Search;
 use super::aim::Taste;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Relation, Set};
-use crate::travel::play::model::PlayState;
-use crate::travel::play::rules::Cond;
+use crate::travel::play::model::{PlayState, Transition};
+use crate::travel::play::rules::{Bit, Cond};
 
 /// How many kinds of state may be set aside.
 const MOST_KINDS: usize = 40;
+/// The most regions that a closet has.
+const LARGEST_CLOSET: usize = 6;
 
 #[derive(Default)]
 pub(super) struct SetAside {
     /// Each lets through the states that have some locks open and some shut.
     kinds: Vec<Relation>,
+    /// The shared locks with nothing of use behind them, once they have been looked for.
+    closets: Option<BTreeSet<Bit>>,
     /// Whether any was set aside with some orders of its locks untried, and so may be real.
     pub has_a_guess: bool,
 }
@@ -31,8 +35,14 @@ impl Search<'_> {
     ) -> Result<Set, Stopped> {
         while aside.kinds.len() < MOST_KINDS
             && let Some(state) = self.pick(set, Taste::Plain)?
-            && let Some((locks, is_proven)) = self.impossible_locks(&state)?
         {
+            // Leaving the closets out makes the search smaller, and what it finds more general.
+            let closets = aside.closets.get_or_insert_with(|| self.closets());
+            let mut found = self.impossible_locks(&state, closets)?;
+            if found.is_none() {
+                found = self.impossible_locks(&state, &BTreeSet::new())?;
+            }
+            let Some((locks, is_proven)) = found else { break };
             let kind = self.space.test(&locks)?;
             aside.kinds.push(kind);
             aside.has_a_guess |= !is_proven;
@@ -56,30 +66,68 @@ impl Search<'_> {
     }
 
     /// If the locks of a state cannot be matched, whatever else the party does: how those that are
-    /// to blame stand, and whether it is proven that they never do.
-    fn impossible_locks(&self, state: &PlayState) -> Result<Option<(Cond, bool)>, Stopped> {
+    /// to blame stand, and whether it is proven that they never do. It leaves some closets shut.
+    fn impossible_locks(
+        &self,
+        state: &PlayState,
+        closets: &BTreeSet<Bit>,
+    ) -> Result<Option<(Cond, bool)>, Stopped> {
+        let locks = self.shared.types.iter().flat_map(|keys| &keys.locks).copied();
         let mut generous = state.clone();
         generous.settings.0.insert_range(..);
-        for &lock in self.shared.types.iter().flat_map(|keys| &keys.locks) {
-            generous.settings.0.set(lock.index(), state.settings.get(lock));
+        for lock in locks.clone() {
+            let is_open = state.settings.get(lock) && !closets.contains(&lock);
+            generous.settings.0.set(lock.index(), is_open);
         }
         let attempt = self.matching(&generous, &[])?;
         if attempt.is_whole {
             return Ok(None);
         }
         // The search knew nothing of the locks that it did not come to.
-        let mut locks = BTreeSet::new();
+        let mut met = BTreeSet::new();
         for transition in &self.sheet.model.transitions {
             if attempt.explored[transition.from.index()] {
-                locks.extend(self.shared.lock_of(transition));
+                met.extend(self.shared.lock_of(transition));
             }
         }
-        let open = locks.iter().filter(|lock| state.settings.get(**lock)).count();
-        if open == attempt.matching.0.len() {
-            // Those could all be opened. What cannot be is coming to the others.
-            locks.extend(self.shared.types.iter().flat_map(|keys| &keys.locks));
+        let mut parts = Vec::new();
+        let mut open = 0;
+        for &lock in met.difference(closets) {
+            parts.push(Cond::Is(lock, state.settings.get(lock)));
+            open += usize::from(state.settings.get(lock));
         }
-        let as_they_stand = locks.into_iter().map(|lock| Cond::Is(lock, state.settings.get(lock)));
-        Ok(Some((Cond::all(as_they_stand), attempt.is_exhaustive)))
+        if open == attempt.matching.0.len() {
+            // Those could all be opened. What cannot be is coming to any other.
+            parts.push(Cond::any(locks.filter(|lock| !met.contains(lock)).map(Bit::is_set)));
+        }
+        Ok(Some((Cond::all(parts), attempt.is_exhaustive)))
+    }
+
+    /// The shared locks that lead to a few regions with no other way in or out, and nothing to do.
+    fn closets(&self) -> BTreeSet<Bit> {
+        let model = self.sheet.model;
+        let mut closets = BTreeSet::new();
+        for way in self.sheet.bound.ways_in.iter().map(|id| &model.transitions[*id]) {
+            let Some(lock) = self.shared.lock_of(way) else { continue };
+            let mut inside = vec![way.to];
+            for index in 0..LARGEST_CLOSET {
+                let Some(&region) = inside.get(index) else { break };
+                for (_, onward) in model.leaving(region) {
+                    if onward.to != way.from && !inside.contains(&onward.to) {
+                        inside.push(onward.to);
+                    }
+                }
+            }
+            let is_harmless = |it: &Transition| {
+                let ends = [it.from, it.to];
+                let is_local = ends.iter().all(|end| *end == way.from || inside.contains(end));
+                let only_unlocks = it.changes().all(|change| change.bit() == lock);
+                !ends.iter().any(|end| inside.contains(end)) || (is_local && only_unlocks)
+            };
+            if inside.len() <= LARGEST_CLOSET && model.transitions.iter().all(is_harmless) {
+                closets.insert(lock);
+            }
+        }
+        closets
     }
 }

@@ -69,6 +69,16 @@ impl Search<'_> {
         aim: &PlayState,
         avoiding: &[ThingKey],
     ) -> Result<Attempt, Stopped> {
+        self.matching_from(&self.sheet.model.start, aim, avoiding)
+    }
+
+    /// The same, for a play that goes on from a real state.
+    pub(super) fn matching_from(
+        &self,
+        from: &PlayState,
+        aim: &PlayState,
+        avoiding: &[ThingKey],
+    ) -> Result<Attempt, Stopped> {
         if self.shared.is_empty() {
             let explored = FixedBitSet::new();
             return Ok(Attempt {
@@ -80,7 +90,14 @@ impl Search<'_> {
         }
         let goes_too_far = |bit: Bit| self.lasting[bit.index()] && !aim.settings.get(bit);
         let model = self.sheet.model.keeping_shut(avoiding);
-        let model = model.without(|transition| transition.sets().any(goes_too_far));
+        let mut model = model.without(|transition| transition.sets().any(goes_too_far));
+        model.start = from.clone();
+        let mut matching = Matching::default();
+        for keys in &self.shared.types {
+            let is_set = |bit: &Bit| from.settings.get(*bit);
+            let open = keys.locks.iter().copied().filter(is_set);
+            matching.0.extend(open.zip(keys.keys.iter().copied().filter(is_set)));
+        }
 
         let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &never));
         let mut unlocking = Vec::new();
@@ -93,7 +110,8 @@ impl Search<'_> {
             }
         }
         unlocking.sort_by_key(|(_, lock)| self.space.levels.of(LevelFact::Set(*lock)));
-        let locks = BTreeSet::from_iter(unlocking.iter().map(|(_, lock)| *lock)).len();
+        let shut = BTreeSet::from_iter(unlocking.iter().map(|(_, lock)| *lock));
+        let locks = matching.0.len() + shut.len();
         let bound = Bound::from(&keyless, &keyless.start, self.walking)?;
         let mut matcher = Matcher {
             search: self,
@@ -107,7 +125,7 @@ impl Search<'_> {
             longest: Matching::default(),
             explored: FixedBitSet::new(),
         };
-        matcher.extend(&bound, &mut Matching::default())?;
+        matcher.extend(&bound, &mut matching)?;
         Ok(Attempt {
             is_whole: matcher.longest.0.len() == locks,
             is_exhaustive: matcher.dead_ends.len() <= MOST_RETREATS,

@@ -10,6 +10,8 @@ use crate::travel::play::model::PlayState;
 
 /// Through how many shared locks the party is followed, to learn whether it can win.
 const MOST_ROUNDS: usize = 32;
+/// Most states are settled in this many, which cost less than a matching does.
+const ROUNDS_BEFORE_MATCHING: usize = 6;
 
 pub(super) struct Outlook {
     /// The reachable states that can win if shared locks open for nothing. All others are lost.
@@ -93,7 +95,10 @@ impl Search<'_> {
             return Ok(Some(answer));
         }
         let mut states = self.space.only(state)?;
-        for _ in 0..MOST_ROUNDS {
+        for round in 0..MOST_ROUNDS {
+            if round == ROUNDS_BEFORE_MATCHING && self.wins_by_its_own_matching(state)? {
+                return Ok(Some(true));
+            }
             states = self.space.forest.saturated(states, &moves.keyless)?;
             states = self.space.forest.intersection(states, outlook.hopeful)?;
             if states.is_empty() {
@@ -108,5 +113,20 @@ impl Search<'_> {
             states = self.after_spending(states, &moves.unlocking)?;
         }
         Ok(None)
+    }
+
+    /// The party may have spent a key that the outlook's matching counts on, and still have enough.
+    fn wins_by_its_own_matching(&mut self, state: &PlayState) -> Result<bool, Stopped> {
+        let won = self.space.on_a_goal(self.reachable)?;
+        let Some(mut aim) = self.pick(won, Taste::Generous)? else { return Ok(false) };
+        aim.settings.0.union_with(&state.settings.0);
+        let attempt = self.matching_from(state, &aim, &[])?;
+        if !attempt.explored.ones().any(|region| self.sheet.model.goals[region]) {
+            return Ok(false);
+        }
+        let moves = self.moves(Doors::Ignored, |lock| attempt.matching.opens(lock))?;
+        let only = self.space.only(state)?;
+        let onward = self.space.forest.saturated(only, &moves)?;
+        Ok(!self.space.on_a_goal(onward)?.is_empty())
     }
 }

@@ -214,20 +214,16 @@ pub(crate) fn replay(editor: &mut Editor) -> Outcome {
     let replay =
         replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
     let skipped = replay.skipped;
-    if skipped > 0 {
-        let moves = words::count(skipped, "earlier move");
-        let back = editor.key_for(&Command::StepBack);
-        let mut text = format!("skipped {moves} ({back} steps back)");
-        if let Some(deed) =
-            replay.play.as_ref().and_then(|play| play.phrases_at(skipped + 1).next())
-        {
-            text += &format!("; next the party {deed}");
-        }
-        editor.say(text);
-    }
+    let deed = replay.play.as_ref().and_then(|play| play.phrases_at(skipped + 1).next());
     editor.open.jump(replay.path[skipped]);
     editor.input.mode = Mode::Replay(replay, skipped);
     editor.input.is_playing = false;
+    if skipped > 0 {
+        let moves = words::count(skipped, "earlier move");
+        let back = editor.key_for(&Command::StepBack);
+        let next = deed.map(|deed| format!("; next the party {deed}")).unwrap_or_default();
+        editor.say(format!("skipped {moves} ({back} steps back){next}"));
+    }
     Ok(())
 }
 

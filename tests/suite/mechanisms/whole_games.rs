@@ -147,7 +147,8 @@ fn a_replay_starts_at_the_last_deed_that_matters_and_can_go_back() {
     assert_eq!(editor.open.cursor.square.to_string(), "29,0");
     let shown = frame(&mut editor, 100, 30).join("\n");
     assert!(
-        shown.contains("move 30 of 36") && shown.contains("skipped 30 earlier moves"),
+        shown.contains("move 30 of 36")
+            && shown.contains("skipped 30 earlier moves (Backspace steps back)"),
         "{shown}"
     );
     for _ in 0..30 {

@@ -3,8 +3,7 @@
 use super::budget::{Budget, Stopped, within_budget};
 use super::drift::Drift;
 use super::model::greedy::{self, QUICK, Strategy};
-use super::model::shorten::{self, Ending};
-use super::model::{Bound, Model, PlayState, Prepared, Roam, TransitionId};
+use super::model::{Bound, Model, PlayState, Prepared, Roam, TransitionId, shorten};
 use super::solve::Win;
 use super::survey::PlaySurvey;
 use super::traps::{Blunder, FoundTraps, TrapList};
@@ -37,8 +36,7 @@ pub(super) fn search(
     } else if let Some((deeds, region)) = win.flatten()
         && !traps.is_settled()
     {
-        let ending = Ending { region, holds: &|_| true };
-        let play = shorten::shortened(model, &deeds, &ending, sheet.cancel)?;
+        let play = shorten::to_region(model, &deeds, region, sheet.cancel)?;
         let mut list = TrapList::new(sheet);
         list_dead_ends(sheet, &mut list)?;
         within_budget(list_wrong_moves(sheet, &play, &mut list))?;
@@ -67,8 +65,7 @@ fn list_dead_ends(sheet: &Prepared, list: &mut TrapList) -> Result<(), Cancelled
     for (fatal, transition) in into_a_dead_end.take(MOST_DEAD_ENDS) {
         let there = find_win(sheet, &model.heading_for(transition.from), &model.start)?;
         let Some((deeds, region)) = there.flatten() else { continue };
-        let ending = Ending { region, holds: &|_| true };
-        let play = shorten::shortened(model, &deeds, &ending, sheet.cancel)?;
+        let play = shorten::to_region(model, &deeds, region, sheet.cancel)?;
         let before = model.state_after(&play);
         let can_be_made = before.after(model, fatal).is_some();
         if can_be_made && find_win(sheet, model, &before)?.flatten().is_some() {

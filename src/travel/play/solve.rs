@@ -2,8 +2,7 @@
 
 use super::budget::{Budget, within_budget};
 use super::model::greedy::{self, QUICK, Strategy};
-use super::model::shorten::{self, Ending};
-use super::model::{Prepared, TransitionId, legs};
+use super::model::{Prepared, TransitionId, legs, shorten};
 use super::regions::Region;
 use super::survey::PlaySurvey;
 use super::symbolic::{self, Sharing};
@@ -85,8 +84,7 @@ fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Can
 }
 
 fn witness(sheet: &Prepared, (deeds, goal): &Win) -> Result<Witness, Cancelled> {
-    let ending = Ending { region: *goal, holds: &|_| true };
-    let play = shorten::shortened(sheet.model, deeds, &ending, sheet.cancel)?;
+    let play = shorten::to_region(sheet.model, deeds, *goal, sheet.cancel)?;
     let legs::ToldPlay { mut witness, after, .. } = legs::told(sheet, &play, None);
     let exits = exits(sheet.plan).filter(|exit| sheet.regions.of(*exit) == Some(*goal));
     let nearest = exits

@@ -93,10 +93,9 @@ impl Bound {
         cond.holds(&|bit, value| self.values[usize::from(value)][bit.index()])
     }
 
-    /// The value that a bit has in every play, if nothing can change it.
-    pub(crate) fn fixed_value(&self, bit: Bit) -> Option<bool> {
-        let [may_be_clear, may_be_set] = [0, 1].map(|value| self.values[value][bit.index()]);
-        if may_be_clear && may_be_set { None } else { Some(may_be_set) }
+    /// Whether a bit may be set in one state and clear in another.
+    pub(crate) fn may_change(&self, bit: Bit) -> bool {
+        self.values.iter().all(|possible| possible[bit.index()])
     }
 
     /// The transitions that some play may make.

@@ -16,6 +16,16 @@ pub(crate) struct Ending<'a> {
     pub holds: &'a dyn Fn(&BitSettings) -> bool,
 }
 
+/// The same as [`shortened`], where it only matters in which region the play ends.
+pub(crate) fn to_region(
+    model: &Model,
+    play: &[TransitionId],
+    region: Region,
+    cancel: &Cancel,
+) -> Result<Vec<TransitionId>, Cancelled> {
+    shortened(model, play, &Ending { region, holds: &|_| true }, cancel)
+}
+
 /// Every transition of a short play to the ending. `play` must have all the deeds of one that gets
 /// there.
 pub(crate) fn shortened(

@@ -69,8 +69,7 @@ impl<'a> LayeredSheet<'a> {
     pub(crate) fn for_method(sheet: &'a Prepared<'a>, method: Method) -> Option<Self> {
         let helpful = helpful_bits(sheet);
         let changing = (0..sheet.model.bits() as u32).map(Bit);
-        let changing: Vec<_> =
-            changing.filter(|it| sheet.bound.fixed_value(*it).is_none()).collect();
+        let changing: Vec<_> = changing.filter(|it| sheet.bound.may_change(*it)).collect();
         let count = changing.iter().filter(|bit| helpful[bit.index()]).count();
         let suits = match method {
             Method::Best => count >= FEWEST_HELPFUL && changing.len() - count <= MOST_OTHERS,

@@ -97,7 +97,7 @@ impl Search<'_> {
         rough: Option<Set>,
     ) -> Result<Option<Vec<TransitionId>>, Stopped> {
         let opens = |lock| aim.matching.opens(lock);
-        let model = self.sheet.model.with_keys(|it, spare| self.shared.has_key(it, spare, &opens));
+        let model = self.shared.with_locks_opening(self.sheet.model, &opens);
         let walk = |search: &Self, guide: Set, budget: &Budget| {
             let guide = Guide {
                 aim: &aim.state,

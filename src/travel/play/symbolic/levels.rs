@@ -58,7 +58,7 @@ impl Levels {
         }
         for (bit, uses) in uses_of_bits(sheet).iter().enumerate() {
             let bit = Bit(bit as u32);
-            if sheet.bound.fixed_value(bit).is_none() {
+            if sheet.bound.may_change(bit) {
                 placed.push((position_for(&tree, uses, lasting[bit.index()]), LevelFact::Set(bit)));
             }
         }

@@ -99,7 +99,7 @@ impl Search<'_> {
             matching.0.extend(open.zip(keys.keys.iter().copied().filter(is_set)));
         }
 
-        let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &never));
+        let keyless = self.shared.with_locks_opening(&model, &never);
         let mut unlocking = Vec::new();
         for (id, transition) in model.transitions.iter().enumerate() {
             if let Some(lock) = self.shared.lock_of(transition)

@@ -36,7 +36,7 @@ impl Search<'_> {
         matched: Set,
     ) -> Result<Option<Set>, Stopped> {
         let mut guess = LockNeeds::default();
-        for &lock in self.shared.types.iter().flat_map(|keys| &keys.locks) {
+        for lock in self.shared.locks() {
             guess.0.insert(lock, matching.opens(lock));
         }
         let mut possible = matched;
@@ -60,7 +60,7 @@ impl Search<'_> {
         opened: &BTreeSet<Bit>,
     ) -> Result<Option<Set>, Stopped> {
         let mut guess = LockNeeds::default();
-        for &lock in self.shared.types.iter().flat_map(|keys| &keys.locks) {
+        for lock in self.shared.locks() {
             if !opened.contains(&lock) {
                 guess.0.insert(lock, never(lock));
             }

@@ -80,7 +80,7 @@ impl Search<'_> {
                 has_answered = true;
             }
         }
-        for &lock in self.shared.types.iter().flat_map(|keys| &keys.locks) {
+        for lock in self.shared.locks() {
             let is_open = self.space.test(&lock.is_set())?;
             if self.space.forest.leads_across(&paired, is_open)? {
                 opened.insert(lock);

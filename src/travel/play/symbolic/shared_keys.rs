@@ -11,7 +11,7 @@ use super::levels::{LevelFact, Levels};
 use crate::sheet::Name;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Forest, Set};
-use crate::travel::play::model::{PlayState, Prepared, Transition};
+use crate::travel::play::model::{Model, PlayState, Prepared, Transition};
 use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, SpareKey};
 
 /// How many combinations of counts a level may have to tell apart: at the most, and on average.
@@ -90,6 +90,11 @@ impl SharedKeys {
         self.locks.contains_key(&bit)
     }
 
+    /// Every shared lock, type by type.
+    pub(super) fn locks(&self) -> impl Iterator<Item = Bit> {
+        self.types.iter().flat_map(|keys| &keys.locks).copied()
+    }
+
     /// The place in `types` of a lock's type.
     pub(super) fn index_of(&self, lock: Bit) -> usize {
         self.locks[&lock]
@@ -106,6 +111,11 @@ impl SharedKeys {
     /// The lock on which a transition may spend a shared key.
     pub(super) fn lock_of(&self, transition: &Transition) -> Option<Bit> {
         transition.changes().map(|change| change.bit()).find(|bit| self.is_lock(*bit))
+    }
+
+    /// The same model, in which `opens` says when each shared lock opens.
+    pub(super) fn with_locks_opening(&self, model: &Model, opens: &impl Fn(Bit) -> Cond) -> Model {
+        model.with_keys(|transition, spare| self.has_key(transition, spare, opens))
     }
 
     /// What stands for having a key, in a transition. `opens` says when each shared lock opens.

@@ -63,7 +63,7 @@ impl Search<'_> {
         }
 
         // The other types cost more the further the party has come, and one early trap is enough.
-        let mut locks: Vec<_> = self.shared.types.iter().flat_map(|it| it.locks.clone()).collect();
+        let mut locks: Vec<_> = self.shared.locks().collect();
         locks.sort_by_key(|lock| self.space.levels.of(LevelFact::Set(*lock)));
         let mut count = FIRST_LOCKS;
         loop {

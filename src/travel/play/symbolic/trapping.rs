@@ -122,7 +122,7 @@ impl Search<'_> {
             return Ok(None);
         }
         let Prepared { plan, model, .. } = *self.sheet;
-        let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &never));
+        let keyless = self.shared.with_locks_opening(model, &never);
         let near = Bound::from(&keyless, stuck, self.walking)?;
         let spent =
             self.shared.lock_of(&model.transitions[fatal]).map(|it| self.shared.index_of(it));

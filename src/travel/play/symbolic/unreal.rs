@@ -72,10 +72,9 @@ impl Search<'_> {
         state: &PlayState,
         closets: &BTreeSet<Bit>,
     ) -> Result<Option<(Cond, bool)>, Stopped> {
-        let locks = self.shared.types.iter().flat_map(|keys| &keys.locks).copied();
         let mut generous = state.clone();
         generous.settings.0.insert_range(..);
-        for lock in locks.clone() {
+        for lock in self.shared.locks() {
             let is_open = state.settings.get(lock) && !closets.contains(&lock);
             generous.settings.0.set(lock.index(), is_open);
         }
@@ -98,7 +97,8 @@ impl Search<'_> {
         }
         if open == attempt.matching.0.len() {
             // Those could all be opened. What cannot be is coming to any other.
-            parts.push(Cond::any(locks.filter(|lock| !met.contains(lock)).map(Bit::is_set)));
+            let others = self.shared.locks().filter(|lock| !met.contains(lock));
+            parts.push(Cond::any(others.map(Bit::is_set)));
         }
         Ok(Some((Cond::all(parts), attempt.is_exhaustive)))
     }

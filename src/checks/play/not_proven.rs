@@ -15,8 +15,7 @@ wired things that have a part in that. The faults that the search did report are
 budget is counted in steps and never in time, so the answer is the same on every machine.
 
 It takes dozens of wires that cross each other to use the budget up. Bring levers nearer to their
-gates, give a wing its own type of key, or split the
-dungeon into several sheets.
+gates, give a wing its own type of key, or split the dungeon into several sheets.
 
 A lock that waits on another sheet has this fault too, if the search of that sheet ran out of
 budget.

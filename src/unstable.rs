@@ -6,8 +6,8 @@ pub use crate::cli::main;
 pub mod sheet {
     pub use crate::sheet::{
         Axis, Direction, Floor, FloorKey, GateAction, Ground, Id, Kind, Length, Link, Name, Offset,
-        Place, Rect, RuleSource, Rules, Severity, Sheet, SheetFormat, Size, Square, Terrain, Thing,
-        ThingKey, WireEffect, WireKind,
+        Place, Rect, RuleSource, Rules, Severity, Sheet, SheetFormat, Side, Size, Square, Terrain,
+        Thing, ThingKey, WireEffect, WireKind,
     };
 
     pub mod limits {
@@ -47,7 +47,7 @@ pub mod travel {
 }
 
 pub mod edit {
-    pub use crate::edit::{Draft, HistoryStep, Refusal, SeededRng};
+    pub use crate::edit::{Draft, HistoryStep, Lines, Refusal, SeededRng};
 
     pub mod dig {
         pub use crate::edit::dig::{Corridor, Dug};

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{Motion, Refusal, Turn};
 use crate::plan::FloorPlan;
 use crate::sheet::{
-    Cell, FieldType, Floor, Grid, Id, Kind, Rect, Rules, Size, Square, Thing, ThingKey, limits,
-    value,
+    Cell, FieldType, Floor, Grid, Id, Kind, Rect, Rules, Side, Size, Square, Thing, ThingKey,
+    Walls, limits, value,
 };
 
 #[derive(Debug, Clone)]
@@ -29,6 +29,9 @@ pub(super) struct ClipFloor {
     /// A floor of its own, with the key that its marks need, so that a clip reads the same on any
     /// floor of any sheet.
     pub squares: Floor,
+    /// The thin walls in and round it. Those of its north and east borders do not fit in `squares`,
+    /// so none is kept there.
+    pub walls: Vec<Side>,
     /// In file order, with squares counted from the clip's top left.
     pub things: Vec<Clipped>,
 }
@@ -149,8 +152,16 @@ impl ClipFloor {
             things.push(clipped);
         }
         things.sort_by_key(|clipped| clipped.key);
-        let grid = Grid::from_fn(area.size(), |square| floor.grid.get(square + -to_corner));
-        Ok(Self { squares: Floor { grid, ..floor.floor.clone() }, things })
+        let grid = Grid::from_fn(area.size(), |square| Cell {
+            walls: Walls::NONE,
+            ..floor.grid.get(square + -to_corner)
+        });
+        let mut walls = floor.walls_in(area);
+        walls.retain(|side| floor.is_open_on_both_sides(*side));
+        for side in &mut walls {
+            side.square = side.square + to_corner;
+        }
+        Ok(Self { squares: Floor { grid, ..floor.floor.clone() }, walls, things })
     }
 
     fn turned(&self, turn: Turn) -> Self {
@@ -166,7 +177,8 @@ impl ClipFloor {
             motion.carry(&mut clipped.thing, clipped.span);
             clipped.span = clipped.span.map(|span| motion.rect(span));
         }
-        Self { squares: Floor { grid, ..self.squares.clone() }, things }
+        let walls = self.walls.iter().map(|side| motion.side(*side)).collect();
+        Self { squares: Floor { grid, ..self.squares.clone() }, walls, things }
     }
 }
 

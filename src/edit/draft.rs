@@ -15,7 +15,8 @@ pub type Refusal = String;
 
 /// Changes a sheet at once, so that each step sees the last, and keeps what takes each step back.
 ///
-/// Its other methods are in `things`, `floors`, `growth`, `paint`, `paste`, `stamp` and `resolve`.
+/// Its other methods are in `things`, `floors`, `growth`, `paint`, `walls`, `lines`, `paste`,
+/// `stamp` and `resolve`.
 pub struct Draft<'a> {
     sheet: &'a mut Sheet,
     inverses: Journal,
@@ -99,6 +100,7 @@ impl<'a> Draft<'a> {
             let end = grid.end_of_run(first, columns.end);
             let cell = change(self, old)?;
             if cell != old {
+                self.raise_format(self.sheet.format.with_cell(cell))?;
                 let inverse = Run { y, columns: first.x..end, cell }.apply(
                     key,
                     self.sheet,

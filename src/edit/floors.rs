@@ -13,6 +13,7 @@ impl Draft<'_> {
             return Err(Limit::Floors.into());
         }
         limits::check_floor(floor.size(), self.sheet().area())?;
+        self.raise_format(self.sheet().format.with_squares_of(&floor))?;
         let key = floor.handle;
         self.apply(Change::Floor(index.min(self.sheet().floors.len()), Some(Arc::new(floor))));
         Ok(key)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::change::Change;
 use super::{Draft, Refusal};
-use crate::sheet::{RuleSource, Rules, SheetFormat, Thing};
+use crate::sheet::{Floor, RuleSource, Rules, SheetFormat, Thing, Walls};
 
 /// What becomes of an unknown key that a raised format knows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,12 +38,8 @@ impl Draft<'_> {
     pub(super) fn make_room_for_thing(&mut self, thing: &mut Thing) -> Result<(), Refusal> {
         self.raise_format(self.sheet().format.with_thing(thing))?;
         for field in self.sheet().format.fields_among_unknown_keys(thing) {
-            let mut name = field.name().to_owned();
-            while thing.props.contains_key(&name) {
-                name.push('_');
-            }
             if let Some(value) = thing.unknown.remove(field.name()) {
-                thing.props.insert(name, value);
+                thing.props.insert(free_name(field.name(), "", &thing.props), value);
             }
         }
         Ok(())
@@ -55,6 +51,7 @@ impl Draft<'_> {
         }
         self.apply(Change::Format(format));
         self.adopt_rules_tables()?;
+        self.adopt_walls_key(new_keys);
         for (key, thing) in Arc::clone(&self.sheet().things).iter() {
             if format.fields_among_unknown_keys(thing).is_empty() {
                 continue;
@@ -67,6 +64,24 @@ impl Draft<'_> {
             self.put_thing(*key, thing)?;
         }
         Ok(())
+    }
+
+    /// Deals with each floor that has `walls` as an unknown key, if the format now knows it. A floor
+    /// has no `props`, so a key that does not take effect is renamed.
+    fn adopt_walls_key(&mut self, new_keys: NewKeys) {
+        let has_key = |floor: &Floor| floor.unknown.contains_key(Walls::KEY);
+        let mut sheet = self.sheet().clone();
+        if !sheet.format.has_floor_key(Walls::KEY) || !sheet.floors.iter().any(|it| has_key(it)) {
+            return;
+        }
+        for floor in sheet.floors.iter_mut().filter(|it| has_key(it)).map(Arc::make_mut) {
+            let Some(value) = floor.unknown.remove(Walls::KEY) else { continue };
+            match floor.with_walls(&value) {
+                Some(walled) if new_keys == NewKeys::TakeEffect => *floor = walled,
+                _ => _ = floor.unknown.insert(free_name(Walls::KEY, "_", &floor.unknown), value),
+            }
+        }
+        self.apply(Change::Sheet(Box::new(sheet)));
     }
 
     /// Makes rules of the unknown top-level tables that the sheet's format now takes for rules.
@@ -84,6 +99,15 @@ impl Draft<'_> {
         self.apply(Change::Sheet(Box::new(sheet)));
         Ok(())
     }
+}
+
+/// A name and its ending, with `_` added until the table has no such key.
+fn free_name(name: &str, ending: &str, table: &toml::Table) -> String {
+    let mut name = format!("{name}{ending}");
+    while table.contains_key(&name) {
+        name.push('_');
+    }
+    name
 }
 
 /// Sets each field that a thing has among its unknown keys with a valid value.

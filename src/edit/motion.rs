@@ -1,7 +1,7 @@
 //! How a block of squares is shifted, flipped or turned, and what that does to the ramps and things
 //! in it.
 
-use crate::sheet::{Axis, Direction, Offset, Rect, Square, Terrain, Thing};
+use crate::sheet::{Axis, Direction, Offset, Rect, Side, Square, Terrain, Thing};
 
 /// One of the eight ways that a block can be flipped and turned. The axes are swapped first, and
 /// flipped after.
@@ -94,6 +94,10 @@ impl Motion {
         Square::default() + self.turn.offset(square - Square::default()) + self.shift
     }
 
+    pub(crate) fn side(self, side: Side) -> Side {
+        self.square(side.square).side(self.turn.direction(side.direction))
+    }
+
     pub(crate) fn rect(self, area: Rect) -> Rect {
         Rect::between(self.square(area.first), self.square(area.last))
     }
@@ -111,6 +115,7 @@ impl Motion {
         thing.at = span.map_or(area, |span| self.rect(span)).first;
         thing.across = thing.across.map(|across| self.turn.axis(across));
         thing.one_way = thing.one_way.map(|way| self.turn.direction(way));
+        thing.side = thing.side.map(|side| self.turn.direction(side));
         thing.facing = thing.facing.map(|way| self.turn.direction(way));
     }
 }

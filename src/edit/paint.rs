@@ -57,6 +57,9 @@ impl Draft<'_> {
                 end += 1;
             }
             self.change_row(key, first.y, first.x..end, paint)?;
+            if !opens {
+                self.remove_walls(key, Rect::between(first, Square::new(end - 1, first.y)))?;
+            }
         }
         Ok(shift)
     }

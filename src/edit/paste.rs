@@ -142,6 +142,7 @@ impl Draft<'_> {
             for clipped in &own.things {
                 self.remove_thing(clipped.key);
             }
+            self.remove_walls(*floor, area)?;
             let ground = left_behind(self.floor(*floor), area);
             for y in first.y..=last.y {
                 self.change_row(*floor, y, first.x..last.x + 1, |_| Ok(ground))?;
@@ -235,6 +236,7 @@ impl Draft<'_> {
         let mut things = Vec::new();
         for (own, floor) in clip.floors.iter().zip(&site.floors) {
             self.lay_squares(own, *floor, by, rock)?;
+            self.lay_walls(own, *floor, by, rock)?;
             for mut clipped in own.things.iter().cloned() {
                 (clipped.thing.floor, clipped.thing.at) = (*floor, clipped.thing.at + by);
                 clipped.move_own_squares(|square| square + by, |square| square + growth);
@@ -242,6 +244,30 @@ impl Draft<'_> {
             }
         }
         Ok(things)
+    }
+
+    /// Inside the clip, its thin walls replace those that were there. On its border they are added.
+    fn lay_walls(
+        &mut self,
+        own: &ClipFloor,
+        floor: FloorKey,
+        by: Offset,
+        laid: RockLaid,
+    ) -> Result<(), Refusal> {
+        let is_laid = |square: Square| {
+            let square = square + -by;
+            own.squares.contains(square)
+                && (laid == RockLaid::All || own.squares.is_open_or_wall(square))
+        };
+        for side in self.floor(floor).walls_in(own.squares.bounds().shifted(by)) {
+            if side.squares().into_iter().all(is_laid) {
+                self.set_wall(floor, side, false)?;
+            }
+        }
+        for side in &own.walls {
+            self.set_wall(floor, (side.square + by).side(side.direction), true)?;
+        }
+        Ok(())
     }
 
     fn lay_squares(

@@ -7,13 +7,16 @@ use rustc_hash::FxHashMap;
 use crate::sheet::{FloorKey, Kind, Sheet};
 
 /// `floor` and every floor that is tied to it, directly or through others. The storeys of a
-/// building are tied, and so are two floors joined by a pit that drops, or by stairs or a pit whose
-/// two ends have the same square.
+/// building are tied, and so are two floors joined by air, by a pit that drops, or by stairs or a
+/// pit whose two ends have the same square.
 pub(crate) fn tied_floors(sheet: &Sheet, floor: FloorKey) -> BTreeSet<FloorKey> {
     let storeys: Vec<_> =
         sheet.floors.iter().filter(|floor| floor.heading.storey.is_some()).collect();
     let mut pairs: BTreeSet<_> =
         storeys.windows(2).map(|pair| (pair[0].handle, pair[1].handle)).collect();
+    for floor in sheet.floors.iter().filter(|floor| floor.air().next().is_some()) {
+        pairs.extend(sheet.floor_below(floor.handle).map(|below| (floor.handle, below)));
+    }
     if sheet.floors.len() > 1 {
         let things = sheet.things_in_order();
         // Backward, so that an id which is used twice means the first thing that has it.

@@ -66,9 +66,8 @@ pub(crate) fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
 /// Each key that a thing may have, with its name. The fields of the game's own kind come straight
 /// after its square.
 pub(crate) fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
-    let built_in = || {
-        thing.kind.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) })
-    };
+    let built_in =
+        || thing.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) });
     let own = thing
         .own_fields()
         .iter()
@@ -141,7 +140,8 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::OneWay => "entered from any side",
         Field::Secret => "false",
         Field::Drops => "true: to the floor below",
-        Field::Facing => "for the game",
+        Field::Facing => "the wall that it hangs on, or the way that it looks",
+        Field::Side => "it fills its square",
         Field::Id => "for links to it",
         Field::Rule => "the storey's, if it has one",
 

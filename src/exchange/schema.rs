@@ -89,7 +89,9 @@ fn of_field(kind: Kind, field: Field) -> Value {
         | Field::Name
         | Field::Note => defined("textOrNull"),
         Field::Lock => defined("textOrNull"),
-        Field::OneWay | Field::Facing => json!({"enum": ["north", "east", "south", "west", null]}),
+        Field::OneWay | Field::Facing | Field::Side => {
+            json!({"enum": ["north", "east", "south", "west", null]})
+        }
         Field::Wire(_) | Field::Members | Field::Allow => {
             json!({"type": "array", "items": {"type": "string"}})
         }

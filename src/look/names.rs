@@ -64,6 +64,8 @@ pub enum Role {
     ViewDuct,
     ViewWood,
     ViewSky,
+    Air,
+    ThinWall,
 }
 
 /// What a character is for. Each kind of thing has one too, under its own name.
@@ -123,6 +125,12 @@ pub enum Glyph {
     StepWest,
     Junction,
     Changed,
+    Air,
+    ThinWallWest,
+    ThinWallSouth,
+    ThinWallCorner,
+    ThinWallPost,
+    DoorSouth,
 }
 
 impl Role {
@@ -131,7 +139,8 @@ impl Role {
          warning-callout info-callout monster-callout void rock wall floor water crawl narrow \
          ramp ledge low high locked cursor selection related ghost monster party trail ahead \
          route reach refused sky step height room-name wire lit hue-1 hue-2 hue-3 hue-4 hue-5 \
-         hue-6 view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood view-sky";
+         hue-6 view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood \
+         view-sky air thin-wall";
 
     /// One of the colours that tell keys, or stages, apart. They repeat.
     pub(crate) fn hue(number: usize) -> Self {
@@ -154,6 +163,7 @@ impl Role {
             Terrain::Crawl => Self::Crawl,
             Terrain::Narrow => Self::Narrow,
             Terrain::Ramp(_) => Self::Ramp,
+            Terrain::Air => Self::Air,
         }
     }
 
@@ -182,7 +192,8 @@ impl Glyph {
          warning info good trail ahead route reach goal ghost line-across line-down \
          corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
          half-lower ellipsis separator up down one-way-north one-way-east one-way-south \
-         one-way-west secret shut sky step-north step-east step-south step-west junction changed";
+         one-way-west secret shut sky step-north step-east step-south step-west junction \
+         changed air thin-wall-west thin-wall-south thin-wall-corner thin-wall-post door-south";
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]
@@ -190,8 +201,15 @@ impl Glyph {
 
     pub fn terrain(terrain: Terrain) -> Self {
         let ramps = [Self::RampNorth, Self::RampEast, Self::RampSouth, Self::RampWest];
-        let flat = [Self::Wall, Self::Floor, Self::Water, Self::Crawl, Self::Narrow];
-        terrain.uphill().map_or_else(|| flat[terrain.index()], |uphill| ramps[uphill as usize])
+        match terrain {
+            Terrain::Rock => Self::Wall,
+            Terrain::Floor => Self::Floor,
+            Terrain::Water => Self::Water,
+            Terrain::Crawl => Self::Crawl,
+            Terrain::Narrow => Self::Narrow,
+            Terrain::Ramp(uphill) => ramps[uphill as usize],
+            Terrain::Air => Self::Air,
+        }
     }
 
     pub fn one_way(way: Direction) -> Self {

@@ -1,6 +1,9 @@
 //! Which way a door is built, what it covers, and where a door belongs.
 
-use crate::sheet::{Axis, Floor, Rect, Square, Terrain, Thing};
+use crate::sheet::{Axis, Floor, Rect, Side, Square, Terrain, Thing};
+
+/// Says whether something stands in the edge between two open squares.
+type IsParted<'a> = &'a dyn Fn(Side) -> bool;
 
 /// How a door lies on its floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,11 +16,16 @@ pub struct Door {
 }
 
 impl Door {
-    /// Lays a door thing on a floor.
+    /// Lays a door thing on a floor, leaving aside any things that stand in edges.
     pub(crate) fn lay(floor: &Floor, door: &Thing) -> Self {
-        let runs = Axis::ALL.map(|axis| run(floor, door.at, axis));
-        let rank =
-            |axis: &Axis| (is_walled_in(floor, door.at, *axis), runs[*axis as usize].size().area());
+        Self::lay_between(floor, door, &|side| floor.has_wall(side))
+    }
+
+    pub(super) fn lay_between(floor: &Floor, door: &Thing, is_parted: IsParted) -> Self {
+        let runs = Axis::ALL.map(|axis| run(floor, door.at, axis, is_parted));
+        let rank = |axis: &Axis| {
+            (is_walled_in(floor, door.at, *axis, is_parted), runs[*axis as usize].size().area())
+        };
         let across =
             door.across.unwrap_or(if rank(&Axis::Y) < rank(&Axis::X) { Axis::Y } else { Axis::X });
         let run = runs[across as usize];
@@ -31,7 +39,7 @@ impl Door {
 
     /// The squares that a door covers, if the sheet gives it a `span`.
     pub(crate) fn given_span(floor: &Floor, door: &Thing) -> Option<Rect> {
-        door.span.map(|_| Self::lay(floor, door).span)
+        door.span.filter(|_| door.side.is_none()).map(|_| Self::lay(floor, door).span)
     }
 
     /// The squares from wall to wall that it would have to cover to seal the hall.
@@ -45,22 +53,27 @@ impl Door {
     }
 }
 
-/// Whether a door across `axis` here would have rock both before and behind it.
-fn is_walled_in(floor: &Floor, square: Square, axis: Axis) -> bool {
-    axis.other().either_side(square).iter().all(|side| !floor.is_open(*side))
+/// Whether a door across `axis` here would have a wall both before and behind it.
+fn is_walled_in(floor: &Floor, square: Square, axis: Axis, is_parted: IsParted) -> bool {
+    let ahead = axis.other().forward();
+    [square.side(ahead), square.side(ahead.opposite())]
+        .into_iter()
+        .all(|side| !floor.is_open(side.beyond()) || is_parted(side))
 }
 
-fn run(floor: &Floor, at: Square, axis: Axis) -> Rect {
+fn run(floor: &Floor, at: Square, axis: Axis, is_parted: IsParted) -> Rect {
     if !floor.terrain(at).is_wide() {
         return Rect::of(at);
     }
     let end = |direction| {
-        let line = std::iter::successors(Some(at.toward(direction)), |square| {
-            Some(square.toward(direction))
-        });
-        line.take_while(|next| floor.terrain(*next).is_wide() && !is_walled_in(floor, *next, axis))
-            .last()
-            .unwrap_or(at)
+        let mut last = at.side(direction);
+        while floor.terrain(last.beyond()).is_wide()
+            && !is_parted(last)
+            && !is_walled_in(floor, last.beyond(), axis, is_parted)
+        {
+            last.square = last.beyond();
+        }
+        last.square
     };
     Rect::between(end(axis.forward().opposite()), end(axis.forward()))
 }

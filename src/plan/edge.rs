@@ -5,38 +5,39 @@
 //! decides either: whatever comes to stand on an edge is added to both, here.
 
 use super::{Crossing, FloorPlan, crossing};
-use crate::sheet::{Cell, Direction, Square, Thing};
+use crate::sheet::{Cell, Direction, Kind, Side, Square, Thing, ThingKey, Walls};
 
 /// What a body meets between a square and its neighbour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Edge {
     /// One of the two squares is rock, or both are.
     Rock,
+    /// A thin wall.
+    Wall,
+    /// A door, glass or bars stands in it, in place of any thin wall.
+    Filled(Crossing),
     /// Only the heights of the two squares can stop it.
     Open(Crossing),
 }
 
 /// What a square is like, for the question of whether it joins its neighbours freely.
 ///
-/// A square is *plain* if it is open and flat, and has nothing in the way on it or on its edges.
-#[derive(Debug, Clone, Copy)]
+/// A square is *plain* if it is open and flat, and has no thing in the way on it or on its edges.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Footing {
     Plain(Cell),
     NotPlain,
 }
 
 impl Edge {
-    /// The same edge, as met from the other side.
-    pub(crate) fn reversed(self) -> Self {
-        match self {
-            Self::Rock => Self::Rock,
-            Self::Open(crossing) => Self::Open(crossing.reversed()),
-        }
-    }
-
-    /// Whether light and air get through it.
+    /// Whether nothing at all stands in it.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Open(_))
+    }
+
+    /// Whether it is rock or a thin wall.
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Rock | Self::Wall)
     }
 }
 
@@ -51,13 +52,26 @@ impl Footing {
         }
     }
 
-    /// Whether two neighbours are as good as one square. Their edge is open and level, under one
-    /// ceiling, so that any body which can stand on one can step to the other and back.
+    /// Whether this square and the one on a side of it are as good as one. Their edge is open and
+    /// level, under one ceiling, so that any body which can stand on both can step between them.
     #[inline]
-    pub(crate) fn joins_freely(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Plain(one), Self::Plain(other)) => one == other,
-            _ => false,
+    pub(crate) fn joins_freely(self, side: Direction, other: Self) -> bool {
+        let (Self::Plain(one), Self::Plain(other)) = (self, other) else { return false };
+        let has_wall = match side {
+            Direction::West => one.walls.west,
+            Direction::South => one.walls.south,
+            Direction::East => other.walls.west,
+            Direction::North => other.walls.south,
+        };
+        !has_wall && one == Cell { walls: one.walls, ..other }
+    }
+
+    /// The thin walls on the west and the south of a plain square.
+    #[inline]
+    pub(crate) fn walls(self) -> Walls {
+        match self {
+            Self::Plain(cell) => cell.walls,
+            Self::NotPlain => Walls::NONE,
         }
     }
 }
@@ -67,27 +81,55 @@ pub(super) fn is_in_the_way(thing: &Thing) -> bool {
     thing.kind.is_gate() || thing.kind.is_obstacle()
 }
 
-impl FloorPlan<'_> {
+impl<'a> FloorPlan<'a> {
     /// What lies on one side of a square.
     #[inline]
-    pub fn edge(self, square: Square, side: Direction) -> Edge {
-        match crossing(self.floor, self.plan.rules(), square, side) {
-            Some(crossing) => Edge::Open(crossing),
+    pub fn edge(self, square: Square, direction: Direction) -> Edge {
+        let side = square.side(direction);
+        match crossing(self.floor, self.plan.rules(), square, direction) {
             None => Edge::Rock,
+            Some(crossing) if self.is_filled(side) => Edge::Filled(crossing),
+            Some(_) if self.grid.may_have_walls() && self.has_wall(side) => Edge::Wall,
+            Some(crossing) => Edge::Open(crossing),
         }
     }
 
-    /// The heights at one side of a square, if that edge is open.
+    /// The heights at one side of a square, unless that edge is solid.
     #[inline]
     pub fn crossing(self, square: Square, side: Direction) -> Option<Crossing> {
-        let Edge::Open(crossing) = self.edge(square, side) else { return None };
-        Some(crossing)
+        match self.edge(square, side) {
+            Edge::Open(crossing) | Edge::Filled(crossing) => Some(crossing),
+            Edge::Rock | Edge::Wall => None,
+        }
+    }
+
+    /// Whether a door, glass or bars stands in an edge.
+    #[inline]
+    pub fn is_filled(self, side: Side) -> bool {
+        !self.is_clear(side.square) && self.index.in_edges.contains_key(&side.as_stored())
+    }
+
+    /// The doors, glass and bars that stand in an edge, in file order.
+    pub fn things_in_edge(self, side: Side) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        let keys =
+            if self.is_filled(side) { &self.index.in_edges[&side.as_stored()][..] } else { &[] };
+        keys.iter().map(move |key| (*key, self.plan.thing(*key)))
+    }
+
+    /// The doors that stand in an edge, in file order.
+    pub fn doors_in_edge(self, side: Side) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        self.things_in_edge(side).filter(|(_, thing)| thing.kind == Kind::Door)
+    }
+
+    /// The doors that stand in any edge of a square.
+    pub(crate) fn doors_round(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        Direction::ALL.into_iter().flat_map(move |side| self.doors_in_edge(square.side(side)))
     }
 
     /// Whether a square [joins freely](Footing::joins_freely) with the one on this side of it.
     #[inline]
     pub fn joins_freely(self, square: Square, side: Direction) -> bool {
-        self.footing(square).joins_freely(self.footing(square.toward(side)))
+        self.footing(square).joins_freely(side, self.footing(square.toward(side)))
     }
 
     #[inline]

@@ -7,9 +7,10 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::lines::Lines;
-use super::{Door, Plan, edge, heights};
+use super::{Door, Edge, Plan, edge, heights};
 use crate::sheet::{
-    Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey, Trigger,
+    Axis, Direction, Floor, Kind, Length, Name, Rect, Side, Square, Terrain, Thing, ThingKey,
+    Trigger,
 };
 
 /// A floor together with its indexes. It dereferences to the [`Floor`].
@@ -24,12 +25,15 @@ pub struct FloorPlan<'a> {
 pub(super) struct FloorIndex {
     pub things: BTreeSet<(Square, ThingKey)>,
     pub doors: FxHashMap<ThingKey, Door>,
+    /// The things that stand in each edge, in file order. An edge is [as stored](Side::as_stored).
+    pub in_edges: FxHashMap<Side, Vec<ThingKey>>,
     spans: Lines,
     pub runs: Lines,
     rooms: BTreeMap<ThingKey, Rect>,
     /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
     busy: FixedBitSet,
-    /// The same for just what can stop a body: spans, fixtures, pits and teleporters.
+    /// The same for just the things that can stop a body: spans, fixtures, pits and teleporters. A
+    /// thing in an edge counts on both its squares.
     pub obstructed: FixedBitSet,
 }
 
@@ -47,7 +51,7 @@ impl<'a> FloorPlan<'a> {
             Terrain::Rock => Length::ZERO,
             Terrain::Crawl => measures.crawl_width,
             Terrain::Narrow => measures.narrow_width,
-            Terrain::Floor | Terrain::Water | Terrain::Ramp(_) => measures.square,
+            Terrain::Floor | Terrain::Water | Terrain::Ramp(_) | Terrain::Air => measures.square,
         }
     }
 
@@ -100,9 +104,27 @@ impl<'a> FloorPlan<'a> {
         found.map(move |(_, key)| (*key, self.plan.thing(*key)))
     }
 
-    /// How one of this floor's doors lies; `None` for any other thing.
+    /// How one of this floor's doors lies; `None` for a door in an edge, and for any other thing.
     pub fn door(self, key: ThingKey) -> Option<&'a Door> {
         self.index.doors.get(&key)
+    }
+
+    /// The pairs of squares that lie on either side of a door. Any other thing has none.
+    pub(crate) fn sides_of_door(self, key: ThingKey) -> Vec<[Square; 2]> {
+        let thing = self.plan.thing(key);
+        let mut pairs = Vec::new();
+        if let Some(side) = thing.edge().filter(|_| thing.kind == Kind::Door) {
+            pairs.push(side.squares());
+        }
+        for square in self.door(key).into_iter().flat_map(|door| door.span.squares()) {
+            for axis in Axis::ALL {
+                let sides = [axis.forward().opposite(), axis.forward()];
+                if sides.iter().all(|side| self.edge(square, *side) != Edge::Wall) {
+                    pairs.push(axis.either_side(square));
+                }
+            }
+        }
+        pairs
     }
 
     /// The doors whose span covers a square, in file order.
@@ -122,16 +144,24 @@ impl<'a> FloorPlan<'a> {
             .chain(self.things_at(square).filter(|(_, thing)| thing.kind == Kind::Cover))
     }
 
+    /// The doors in the edge that a step crosses, then the barriers on the square that it ends on.
+    pub(crate) fn barriers_across(self, step: Side) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        self.doors_in_edge(step).chain(self.barriers_at(step.beyond()))
+    }
+
     /// The squares from which the party fires a trigger of this floor: its own, and each of a
-    /// pack's sides that has a gap to it.
+    /// pack's sides that has a gap to it with nothing in the edge.
     pub(crate) fn firing_squares(self, trigger: &Thing) -> impl Iterator<Item = Square> + use<'a> {
         let at = trigger.at;
         let from_beside = trigger.kind.entry().trigger == Some(Trigger::FromBeside);
-        let has_gap = move |side: &Direction| {
-            from_beside && self.crossing(at, *side).is_some_and(|edge| edge.gap > Length::ZERO)
-        };
+        let has_gap = move |side: &Direction| from_beside && self.has_gap(at, *side);
         std::iter::once(at)
             .chain(Direction::ALL.into_iter().filter(has_gap).map(move |side| at.toward(side)))
+    }
+
+    /// Whether one can reach from a square into its neighbour.
+    pub(crate) fn has_gap(self, square: Square, side: Direction) -> bool {
+        matches!(self.edge(square, side), Edge::Open(crossing) if crossing.gap > Length::ZERO)
     }
 
     /// The triggers that the party can fire from a square, in file order.
@@ -174,6 +204,7 @@ impl FloorIndex {
         Self {
             things: BTreeSet::new(),
             doors: FxHashMap::default(),
+            in_edges: FxHashMap::default(),
             spans: Lines::default(),
             runs: Lines::default(),
             rooms: BTreeMap::new(),
@@ -187,8 +218,12 @@ impl FloorIndex {
         let mut covered = Rect::of(thing.at);
         if thing.kind == Kind::Room {
             self.rooms.insert(key, thing.rect());
+        } else if let Some(side) = thing.edge() {
+            let keys = self.in_edges.entry(side.as_stored()).or_default();
+            keys.insert(keys.partition_point(|other| *other < key), key);
+            covered = Rect::between(side.square, side.beyond());
         } else if thing.kind == Kind::Door {
-            let door = Door::lay(floor, thing);
+            let door = self.lay(floor, thing);
             self.spans.insert(door.span, key);
             for run in &door.runs {
                 self.runs.insert(*run, key);
@@ -205,7 +240,22 @@ impl FloorIndex {
         }
     }
 
+    /// Lays a door between the walls, and the things that stand in their place.
+    pub(super) fn lay(&self, floor: &Floor, door: &Thing) -> Door {
+        Door::lay_between(floor, door, &|side| {
+            floor.has_wall(side) || self.in_edges.contains_key(&side.as_stored())
+        })
+    }
+
     pub(crate) fn remove(&mut self, key: ThingKey, thing: &Thing) {
+        if let Some(side) = thing.edge().map(Side::as_stored)
+            && let Some(keys) = self.in_edges.get_mut(&side)
+        {
+            keys.retain(|other| *other != key);
+            if keys.is_empty() {
+                self.in_edges.remove(&side);
+            }
+        }
         self.things.remove(&(thing.at, key));
         self.rooms.remove(&key);
         if let Some(door) = self.doors.remove(&key) {

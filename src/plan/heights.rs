@@ -75,8 +75,8 @@ impl Crossing {
     #[inline]
     pub(crate) fn is_crawl_step(self, rules: &Rules) -> bool {
         let at_crawl = self.from == Terrain::Crawl || self.to == Terrain::Crawl;
-        let drop_out =
-            self.step < Length::ZERO && matches!(self.to, Terrain::Floor | Terrain::Water);
+        let drop_out = self.step < Length::ZERO
+            && matches!(self.to, Terrain::Floor | Terrain::Water | Terrain::Air);
         at_crawl && self.step != Length::ZERO && !(drop_out && self.gap >= rules.mouth())
     }
 

@@ -49,8 +49,8 @@ impl Mechanism {
         }
     }
 
-    /// Whether it matters which way and how often the party steps on or off the thing's squares, so
-    /// that a search cannot treat them as part of the ground round them.
+    /// Whether it matters which way and how often the party steps on or off the thing's squares, or
+    /// across its edge, so that a search cannot treat them as part of the ground round them.
     fn sets_squares_apart(self) -> bool {
         match self {
             Self::CanBeShut
@@ -74,7 +74,8 @@ impl Plan {
                 return true;
             }
         }
-        false
+        // Air over another floor works as a pit with a landing does.
+        self.open_air().next().is_some()
     }
 
     /// The things whose squares a search must take one by one, in file order.
@@ -107,6 +108,7 @@ impl Plan {
             is_label: _,
             must_be_reached: _,
             is_landmark: _,
+            hangs_on_walls: _,
             name: _,
             plural: _,
             meaning: _,
@@ -165,6 +167,7 @@ fn add_mechanisms_of_fields(thing: &Thing, found: &mut Vec<Mechanism>) {
         rule: _,
         across: _,
         span: _,
+        side: _,
         // No play depends on these.
         own: _,
         id: _,

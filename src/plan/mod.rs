@@ -39,8 +39,8 @@ pub(crate) use revise::{Dirty, Touched};
 pub(crate) use stretches::{RowCutter, Stretch};
 
 use crate::sheet::{
-    FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Terrain, Thing, ThingKey, note,
-    words,
+    FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Side, Square, Terrain, Thing, ThingKey,
+    note, words,
 };
 use floor_plan::FloorIndex;
 use links::Links;
@@ -212,8 +212,8 @@ impl Plan {
             0 => self.rules.ground_storey.as_ref(),
             1.. => self.rules.upper_storeys.as_ref(),
         }?;
-        let is_laid = match self.sheet.floor(thing.floor)?.terrain(thing.at) {
-            _ if thing.kind == Kind::Stairs => true,
+        let floor = self.sheet.floor(thing.floor)?;
+        let takes_rule = |square: Square| match floor.terrain(square) {
             Terrain::Narrow => self
                 .rules
                 .door_rules
@@ -221,6 +221,9 @@ impl Plan {
                 .is_some_and(|rule| rule.width <= self.rules.measures.narrow_width),
             terrain => terrain.is_wide(),
         };
+        let beyond = thing.edge().map(Side::beyond).filter(|beyond| floor.is_open(*beyond));
+        let is_laid =
+            thing.kind == Kind::Stairs || (takes_rule(thing.at) && beyond.is_none_or(takes_rule));
         is_laid.then_some(laid)
     }
 

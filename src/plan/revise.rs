@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::floor_plan::FloorIndex;
 use super::links::Links;
-use super::{Circuit, Door, Plan};
+use super::{Circuit, Plan};
 use crate::sheet::{FloorKey, Kind, Place, Rect, Rules, Sheet, Square, Thing, ThingKey};
 
 /// Past this many squares, finding what each one affects costs more than starting again.
@@ -80,8 +80,17 @@ impl Plan {
                 .things
                 .iter()
                 .any(|(key, before)| self.changes_play(before.as_deref(), self.sheet.thing(*key)));
+        let mut squares = touched.squares;
+        // A thing in an edge changes what lies between two squares, as a thin wall does.
+        for (key, before) in &touched.things {
+            for thing in before.as_deref().into_iter().chain(self.sheet.thing(*key)) {
+                if thing.side.is_some() {
+                    squares.push(thing.place());
+                }
+            }
+        }
         let mut doors = BTreeSet::new();
-        for place in touched.squares {
+        for place in squares {
             let floor = self.floor(place.floor);
             // A ramp's side edges depend on the square that it points at, which is a corner away
             // from its neighbours.
@@ -152,8 +161,15 @@ impl Plan {
         self.links = Links::default();
         self.circuit = Circuit::default();
         let mut to_compile = Vec::new();
-        for (key, thing) in Arc::clone(&self.sheet.things).iter() {
+        let things = Arc::clone(&self.sheet.things);
+        // The things in edges come first, since other doors reach as far as they do.
+        for (key, thing) in things.iter().filter(|(_, thing)| thing.side.is_some()) {
             self.add_to_index(*key, thing);
+        }
+        for (key, thing) in things.iter() {
+            if thing.side.is_none() {
+                self.add_to_index(*key, thing);
+            }
             if thing.kind.is_gate() || thing.kind.is_barrier() || !thing.wires.is_empty() {
                 to_compile.push(*key);
             }
@@ -225,7 +241,7 @@ impl Plan {
     fn update_door(&mut self, key: ThingKey, changed_lines: &mut Vec<(FloorKey, Rect)>) {
         let thing = Arc::clone(&self.sheet.things[&key]);
         let floor = self.floor(thing.floor);
-        if floor.door(key) != Some(&Door::lay(&floor, &thing)) {
+        if floor.door(key) != Some(&floor.index.lay(&floor, &thing)) {
             changed_lines.push(self.covered_by(key, &thing));
             self.remove_from_index(key, &thing);
             self.add_to_index(key, &thing);

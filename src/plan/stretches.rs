@@ -7,14 +7,21 @@ use std::ops::Range;
 use fixedbitset::IntoOnes;
 
 use super::{FloorPlan, Footing};
-use crate::sheet::Square;
+use crate::sheet::{Direction, Square};
 
 /// Squares side by side in one row: some rock, a run of plain squares that join freely, or any
-/// other square by itself.
+/// other square by itself. A thin wall on its south runs all along it, or not at all.
 pub(crate) struct Stretch {
     pub columns: Range<i32>,
     pub is_open: bool,
     pub footing: Footing,
+}
+
+impl Stretch {
+    fn goes_on_with(&self, next: &Self) -> bool {
+        self.footing.joins_freely(Direction::East, next.footing)
+            && self.footing.walls().south == next.footing.walls().south
+    }
 }
 
 /// Cuts one row after another, from the top of a floor down.
@@ -44,13 +51,18 @@ impl<'a> RowCutter<'a> {
             let mut x = run.start;
             while x < run.end {
                 let end = self.next_apart(Square::new(x, y)).min(run.end);
-                let stretch = if end > x && footing.joins_freely(footing) {
-                    Stretch { columns: x..end, is_open: true, footing }
-                } else {
+                let stretch = if end == x || footing == Footing::NotPlain {
                     Stretch { columns: x..x + 1, is_open: true, footing: Footing::NotPlain }
+                } else {
+                    let end = if cell.walls.west { x + 1 } else { end };
+                    Stretch { columns: x..end, is_open: true, footing }
                 };
                 x = stretch.columns.end;
-                row.push(stretch);
+                match row.last_mut() {
+                    // A square with a wall on its west begins the stretch, and is a run of its own.
+                    Some(last) if last.goes_on_with(&stretch) => last.columns.end = x,
+                    _ => row.push(stretch),
+                }
             }
         }
     }

@@ -29,6 +29,7 @@ pub enum Field {
     Secret,
     Drops,
     Facing,
+    Side,
 }
 
 impl Field {
@@ -57,6 +58,7 @@ impl Field {
             Self::Secret => "secret",
             Self::Drops => "drops",
             Self::Facing => "facing",
+            Self::Side => "side",
         }
     }
 
@@ -83,6 +85,7 @@ impl Field {
             Self::Secret => flag(thing.secret),
             Self::Drops => flag(thing.drops),
             Self::Facing => thing.facing.map(|way| way.name().into()),
+            Self::Side => thing.side.map(|side| side.name().into()),
             Self::Id => thing.id.as_ref().map(|id| id.as_str().into()),
             Self::At => Some(vec![thing.at.x, thing.at.y].into()),
             Self::Rule => thing.rule.as_ref().map(|rule| rule.as_str().into()),
@@ -119,6 +122,7 @@ impl Field {
             Self::Secret => thing.secret = flag()?,
             Self::Drops => thing.drops = flag()?,
             Self::Facing => thing.facing = direction()?,
+            Self::Side => thing.side = direction()?,
             // A cover is shut unless it says otherwise, so `false` says nothing.
             Self::Open if thing.kind == Kind::Cover => thing.open = flag()?.then_some(true),
             Self::Id => thing.id = text()?.map(|id| id.trim().parse()).transpose()?,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::conflict::WrittenGround;
 use super::{
-    Cell, FloorKey, Grid, Layer, LayerKey, Length, Letter, Mark, Offset, Rect, Size, Square,
-    Terrain, value,
+    Cell, FloorKey, Grid, Layer, LayerKey, Length, Letter, Mark, Offset, Rect, SheetFormat, Size,
+    Square, Terrain, Walls, value,
 };
 
 #[derive(Debug, Clone)]
@@ -67,8 +67,9 @@ impl Heading {
 }
 
 impl Floor {
-    pub(crate) const KEYS: [&str; 8] =
-        ["name", "storey", "ceiling", "key", "map", "heights", "ceilings", "thing"];
+    /// Its keys in the newest format.
+    pub(crate) const KEYS: [&str; 9] =
+        ["name", "storey", "ceiling", "key", "map", "heights", "ceilings", Walls::KEY, "thing"];
     pub(crate) const USUAL_CEILING: Length = Length::metres(4);
 
     /// A floor of solid rock.
@@ -95,7 +96,8 @@ impl Floor {
             storey: table.get("storey").map(value::storey).transpose()?,
             ceiling: table.get("ceiling").map(value::ceiling).transpose()?,
         };
-        table.retain(|key, _| !Self::KEYS.contains(&key));
+        // A key that only a later format has is one of the unknown keys.
+        table.retain(|key, _| !SheetFormat::default().has_floor_key(key));
         self.unknown = table;
         Ok(())
     }
@@ -151,6 +153,20 @@ impl Floor {
         }
     }
 
+    #[inline]
+    pub fn is_air(&self, square: Square) -> bool {
+        self.grid.may_have_air() && self.terrain(square) == Terrain::Air
+    }
+
+    /// Its squares of air, in reading order.
+    pub fn air(&self) -> impl Iterator<Item = Square> {
+        let rows = if self.grid.may_have_air() { self.size().height } else { 0 };
+        (0..rows).flat_map(move |y| {
+            let runs = self.grid.runs(y).filter(|(_, cell)| cell.terrain == Terrain::Air);
+            runs.flat_map(move |(columns, _)| columns.map(move |x| Square::new(x, y)))
+        })
+    }
+
     /// Whether a square is open, or is rock that touches an open one at a side or a corner.
     pub(crate) fn is_open_or_wall(&self, square: Square) -> bool {
         Rect::of(square).widened(1).squares().any(|near| self.is_open(near))
@@ -187,7 +203,7 @@ impl Floor {
         });
         for (square, local) in area.squares().zip(excerpt.bounds().squares()) {
             let cell = if square == changed {
-                Cell { terrain: ground.terrain, height, ceiling }
+                Cell { terrain: ground.terrain, height, ceiling, ..self.grid.get(square) }
             } else {
                 self.grid.get(square)
             };

@@ -8,7 +8,7 @@
 
 use std::fmt;
 
-use super::{Field, Kind, OwnKind, Thing, WireKind};
+use super::{Cell, Field, Floor, Kind, OwnKind, Terrain, Thing, Walls, WireKind};
 
 /// A sheet keeps the format that it was read with, until an edit needs a later one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +17,7 @@ pub enum SheetFormat {
     #[default]
     One = 1,
     Two = 2,
+    Three = 3,
 }
 
 /// What a format has that the one before it lacks.
@@ -29,33 +30,48 @@ struct Additions {
     fields_on_more_kinds: &'static [(Kind, Field)],
     /// The tables of the rules that a sheet may now hold.
     rules_tables: &'static [&'static str],
+    terrains: &'static [Terrain],
+    floor_keys: &'static [&'static str],
 }
 
 /// An entry for each format but the first, oldest first.
-const ADDITIONS: &[Additions] = &[Additions {
-    format: SheetFormat::Two,
-    kinds: &[Kind::Teleporter, Kind::Weight],
-    fields: &[
-        Field::Wire(WireKind::Opens),
-        Field::Wire(WireKind::Shuts),
-        Field::Wire(WireKind::Toggles),
-        Field::Once,
-        Field::Wire(WireKind::HeldBy),
-        Field::Lock,
-        Field::Keep,
-        Field::OneWay,
-        Field::Secret,
-        Field::Drops,
-        Field::Facing,
-    ],
-    fields_on_more_kinds: &[
-        (Kind::Door, Field::Open),
-        (Kind::Pit, Field::Open),
-        (Kind::Pit, Field::To),
-        (Kind::Key, Field::Type),
-    ],
-    rules_tables: &[OwnKind::TABLE],
-}];
+const ADDITIONS: &[Additions] = &[
+    Additions {
+        format: SheetFormat::Two,
+        kinds: &[Kind::Teleporter, Kind::Weight],
+        fields: &[
+            Field::Wire(WireKind::Opens),
+            Field::Wire(WireKind::Shuts),
+            Field::Wire(WireKind::Toggles),
+            Field::Once,
+            Field::Wire(WireKind::HeldBy),
+            Field::Lock,
+            Field::Keep,
+            Field::OneWay,
+            Field::Secret,
+            Field::Drops,
+            Field::Facing,
+        ],
+        fields_on_more_kinds: &[
+            (Kind::Door, Field::Open),
+            (Kind::Pit, Field::Open),
+            (Kind::Pit, Field::To),
+            (Kind::Key, Field::Type),
+        ],
+        rules_tables: &[OwnKind::TABLE],
+        terrains: &[],
+        floor_keys: &[],
+    },
+    Additions {
+        format: SheetFormat::Three,
+        kinds: &[],
+        fields: &[Field::Side],
+        fields_on_more_kinds: &[],
+        rules_tables: &[],
+        terrains: &[Terrain::Air],
+        floor_keys: &[Walls::KEY],
+    },
+];
 
 impl Additions {
     fn has_field(&self, kind: Kind, field: Field) -> bool {
@@ -125,6 +141,27 @@ impl SheetFormat {
         self.raised_for(|additions| additions.is_used_by(thing))
     }
 
+    /// The earliest format, from this one on, in which a floor has a key.
+    pub(crate) fn with_floor_key(self, key: &str) -> Self {
+        self.raised_for(|additions| additions.floor_keys.contains(&key))
+    }
+
+    /// The earliest format, from this one on, that can hold a square.
+    pub(crate) fn with_cell(self, cell: Cell) -> Self {
+        let format = self.raised_for(|additions| additions.terrains.contains(&cell.terrain));
+        if cell.walls == Walls::NONE { format } else { format.with_floor_key(Walls::KEY) }
+    }
+
+    /// The earliest format, from this one on, that can hold all the squares of a floor.
+    pub(crate) fn with_squares_of(mut self, floor: &Floor) -> Self {
+        if floor.grid.may_have_air() || floor.grid.may_have_walls() {
+            for (_, cell) in (0..floor.size().height).flat_map(|y| floor.grid.runs(y)) {
+                self = self.with_cell(cell);
+            }
+        }
+        self
+    }
+
     fn raised_for(self, is_needed: impl Fn(&Additions) -> bool) -> Self {
         let mut needed = self;
         for additions in ADDITIONS {
@@ -143,6 +180,16 @@ impl SheetFormat {
         self.with_field(kind, field) == self
     }
 
+    pub(crate) fn has_floor_key(self, key: &str) -> bool {
+        Floor::KEYS.contains(&key) && self.with_floor_key(key) == self
+    }
+
+    /// Whether a game's own kind may have a field of this name, although the kind that it is like
+    /// has one too. It may if the built-in field is newer than own kinds are, and it then hides that.
+    pub(crate) fn lets_own_field_hide(kind: Kind, field: Field) -> bool {
+        !Self::default().with_rules_table(OwnKind::TABLE).has_field(kind, field)
+    }
+
     pub(crate) fn has_rules_table(self, name: &str) -> bool {
         self.with_rules_table(name) == self
     }
@@ -153,13 +200,18 @@ impl SheetFormat {
         if self.has_field(kind, field) { Some(field) } else { None }
     }
 
+    /// The built-in field that a key means on a thing in this format, if any.
+    pub(crate) fn field_of(self, thing: &Thing, key: &str) -> Option<Field> {
+        self.field(thing.kind, thing.field(key)?.name())
+    }
+
     /// The fields that a thing has among its unknown keys although this format knows them, as a
     /// thing from an earlier format may. The first format has no earlier one, and so finds none.
     pub(crate) fn fields_among_unknown_keys(self, thing: &Thing) -> Vec<Field> {
         if self == Self::One {
             return Vec::new();
         }
-        thing.unknown.keys().filter_map(|key| self.field(thing.kind, key)).collect()
+        thing.unknown.keys().filter_map(|key| self.field_of(thing, key)).collect()
     }
 
     /// Ends a message about something that only this format has.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use super::{Layer, Mark, Rect, Size, Square, Terrain};
+use super::{Layer, Mark, Rect, Size, Square, Terrain, Walls};
 
 const CHUNK_SIDE: usize = 32;
 type Chunk = [Packed; CHUNK_SIDE * CHUNK_SIDE];
@@ -12,15 +12,16 @@ type Chunk = [Packed; CHUNK_SIDE * CHUNK_SIDE];
 static ROCK: LazyLock<Arc<Chunk>> =
     LazyLock::new(|| Arc::new([Packed::default(); CHUNK_SIDE * CHUNK_SIDE]));
 
-/// One square's character in each of the three layers. The default is plain rock.
+/// One square's character in the map and in each layer. The default is plain rock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub terrain: Terrain,
     pub height: Mark,
     pub ceiling: Mark,
+    pub walls: Walls,
 }
 
-/// A [`Cell`] in one word, which takes two thirds of the memory and compares in one instruction.
+/// A [`Cell`] in one word, which takes half the memory and compares in one instruction.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 struct Packed(u32);
 
@@ -30,6 +31,10 @@ pub struct Grid {
     size: Size,
     chunks_across: usize,
     chunks: Vec<Arc<Chunk>>,
+    /// Whether any cell has ever been air, and whether any has had a wall. Most floors have
+    /// neither, and need not be looked through for them.
+    has_had_air: bool,
+    has_had_walls: bool,
 }
 
 impl From<Terrain> for Cell {
@@ -52,6 +57,8 @@ impl Cell {
 impl Packed {
     const TERRAIN: u32 = 0xf;
     const MARK: u32 = 0xfff;
+    const WEST_WALL: u32 = 1 << 28;
+    const SOUTH_WALL: u32 = 1 << 29;
 
     const fn shift(layer: Layer) -> u32 {
         4 + 12 * layer as u32
@@ -63,7 +70,9 @@ impl From<Cell> for Packed {
     fn from(cell: Cell) -> Self {
         let [height, ceiling] =
             Layer::ALL.map(|layer| u32::from(cell.mark(layer).0) << Self::shift(layer));
-        Self(cell.terrain.index() as u32 | height | ceiling)
+        let west = Self::WEST_WALL * u32::from(cell.walls.west);
+        let south = Self::SOUTH_WALL * u32::from(cell.walls.south);
+        Self(cell.terrain.index() as u32 | height | ceiling | west | south)
     }
 }
 
@@ -73,7 +82,9 @@ impl From<Packed> for Cell {
         let terrain =
             Terrain::ALL.get((word & Packed::TERRAIN) as usize).copied().unwrap_or_default();
         let mark = |layer| Mark((word >> Packed::shift(layer) & Packed::MARK) as u16);
-        Self { terrain, height: mark(Layer::Heights), ceiling: mark(Layer::Ceilings) }
+        let walls =
+            Walls { west: word & Packed::WEST_WALL != 0, south: word & Packed::SOUTH_WALL != 0 };
+        Self { terrain, height: mark(Layer::Heights), ceiling: mark(Layer::Ceilings), walls }
     }
 }
 
@@ -82,7 +93,8 @@ impl Grid {
     pub fn new(size: Size) -> Self {
         let chunks_across = (size.width as usize).div_ceil(CHUNK_SIDE);
         let count = chunks_across * (size.height as usize).div_ceil(CHUNK_SIDE);
-        Self { size, chunks_across, chunks: vec![Arc::clone(&ROCK); count] }
+        let chunks = vec![Arc::clone(&ROCK); count];
+        Self { size, chunks_across, chunks, has_had_air: false, has_had_walls: false }
     }
 
     /// Asks `cell_at` for every square.
@@ -93,7 +105,9 @@ impl Grid {
             let mut chunk = **ROCK;
             for (y, row) in (area.first.y..size.height).zip(chunk.chunks_mut(CHUNK_SIDE)) {
                 for (x, packed) in (area.first.x..size.width).zip(row) {
-                    *packed = cell_at(Square::new(x, y)).into();
+                    let cell = cell_at(Square::new(x, y));
+                    grid.note(cell);
+                    *packed = cell.into();
                 }
             }
             if chunk != **ROCK {
@@ -101,6 +115,23 @@ impl Grid {
             }
         }
         grid
+    }
+
+    fn note(&mut self, cell: Cell) {
+        self.has_had_air |= cell.terrain == Terrain::Air;
+        self.has_had_walls |= cell.walls != Walls::NONE;
+    }
+
+    /// False only if no square is air.
+    #[inline]
+    pub(crate) fn may_have_air(&self) -> bool {
+        self.has_had_air
+    }
+
+    /// False only if no square holds a thin wall.
+    #[inline]
+    pub(crate) fn may_have_walls(&self) -> bool {
+        self.has_had_walls
     }
 
     /// The bytes that it takes, if it shares nothing.
@@ -122,6 +153,7 @@ impl Grid {
 
     /// Does nothing beyond the edge.
     pub fn set(&mut self, square: Square, cell: Cell) {
+        self.note(cell);
         if let Some((chunk, index)) = self.locate(square)
             && self.chunks[chunk][index] != cell.into()
         {
@@ -167,6 +199,7 @@ impl Grid {
 
     /// Gives some columns of row `y` one cell. Whatever lies beyond the edge is passed over.
     pub(crate) fn fill(&mut self, y: i32, columns: Range<i32>, cell: Cell) {
+        self.note(cell);
         self.write(y, columns, Packed::from(cell), u32::MAX);
     }
 
@@ -174,6 +207,13 @@ impl Grid {
     pub(crate) fn fill_layer(&mut self, y: i32, columns: Range<i32>, layer: Layer, mark: Mark) {
         let shift = Packed::shift(layer);
         self.write(y, columns, Packed(u32::from(mark.0) << shift), Packed::MARK << shift);
+    }
+
+    /// Like [`Grid::fill`], for the thin walls alone.
+    pub(crate) fn fill_walls(&mut self, y: i32, columns: Range<i32>, walls: Walls) {
+        let cell = Cell { walls, ..Cell::default() };
+        self.note(cell);
+        self.write(y, columns, cell.into(), Packed::WEST_WALL | Packed::SOUTH_WALL);
     }
 
     /// The open square nearest to `from` in a straight line; of several, the first in reading

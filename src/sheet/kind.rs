@@ -44,6 +44,8 @@ pub struct KindEntry {
     pub is_label: bool,
     /// It is a fault if no play gets to it, as it is for every trigger.
     pub must_be_reached: bool,
+    /// The editor hangs it on a wall, which its `facing` then names.
+    pub hangs_on_walls: bool,
 }
 
 /// How the party fires a trigger.
@@ -79,6 +81,7 @@ const INERT: KindEntry = KindEntry {
     leads_elsewhere: false,
     is_label: false,
     must_be_reached: false,
+    hangs_on_walls: false,
 };
 
 macro_rules! kinds {
@@ -131,6 +134,7 @@ kinds! {
             Field::Wire(WireKind::OpenedBy),
             Field::Across,
             Field::Span,
+            Field::Side,
             Field::Open,
             Field::Lock,
             Field::Wire(WireKind::HeldBy),
@@ -184,6 +188,7 @@ kinds! {
             Field::Once,
         ],
         trigger: Some(Trigger::Switch),
+        hangs_on_walls: true,
     }
     Plate {
         name: "plate",
@@ -236,6 +241,7 @@ kinds! {
         icon: "..#.. .#.#. #...# .#.#. ..#..",
         also_called: "window",
         plural: Some("glass"),
+        fields: &[Field::Side],
         is_obstacle: true,
     }
     Bars {
@@ -245,6 +251,7 @@ kinds! {
         style: "{ fg = 'text', bold = true }",
         icon: "#.#.# ##### #.#.# ##### #.#.#",
         plural: Some("bars"),
+        fields: &[Field::Side],
         is_obstacle: true,
     }
     Cover {

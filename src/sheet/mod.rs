@@ -33,6 +33,7 @@ mod thing;
 mod thing_keys;
 pub(crate) mod value;
 mod value_error;
+mod walls;
 mod wire;
 pub(crate) mod words;
 
@@ -69,6 +70,8 @@ pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::Thing;
 pub(crate) use value_error::{KeyError, ValueError};
+pub use walls::Side;
+pub(crate) use walls::Walls;
 pub use wire::{GateAction, WireEffect, WireKind};
 pub(crate) use wire::{WireEnd, Wires};
 
@@ -159,13 +162,17 @@ impl Sheet {
         })
     }
 
-    /// The floor that a pit drops to: the one a storey down, or else the next in the file.
+    /// The floor that air and pits drop to: the one a storey down, or else the next in the file,
+    /// unless that is a storey as high as this one or higher.
     pub fn floor_below(&self, key: FloorKey) -> Option<FloorKey> {
         let index = self.floor_index(key)?;
-        let lower = self.floors[index].heading.storey.map(|storey| storey - 1);
-        let storey_down =
-            self.floors.iter().find(|floor| lower.is_some() && floor.heading.storey == lower);
-        storey_down.or(self.floors.get(index + 1)).map(|floor| floor.handle)
+        let next = self.floors.get(index + 1);
+        let Some(storey) = self.floors[index].heading.storey else {
+            return next.map(|floor| floor.handle);
+        };
+        let storey_down = self.floors.iter().find(|it| it.heading.storey == Some(storey - 1));
+        let next = next.filter(|it| it.heading.storey.is_none_or(|other| other < storey));
+        storey_down.or(next).map(|floor| floor.handle)
     }
 
     pub fn thing(&self, key: ThingKey) -> Option<&Thing> {

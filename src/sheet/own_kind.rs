@@ -7,7 +7,9 @@ use toml::{Table, Value};
 use unicode_width::UnicodeWidthChar;
 
 use super::overrides::RuleEntry;
-use super::{Conflict, Id, Kind, Name, Origin, OwnField, RulesError, ValueError, value, words};
+use super::{
+    Conflict, Id, Kind, Name, Origin, OwnField, RulesError, SheetFormat, ValueError, value, words,
+};
 
 pub(crate) type OwnKinds = BTreeMap<Name, Arc<OwnKind>>;
 
@@ -19,6 +21,8 @@ pub struct OwnKind {
     pub help: String,
     /// The built-in kind whose rules and keys it has.
     pub like: Option<Kind>,
+    /// Whether the editor hangs one on a wall, as it does a switch.
+    pub on_wall: bool,
     pub fields: Vec<OwnField>,
     /// As it was written, so that a sheet can override it key by key.
     pub table: Table,
@@ -63,7 +67,7 @@ const COLOURS: [(&str, &str); 14] = [
 impl OwnKind {
     /// The table of the rules that holds them.
     pub(crate) const TABLE: &str = "kind";
-    const KEYS: &[&str] = &["glyph", "colour", "help", "like", "fields"];
+    const KEYS: &[&str] = &["glyph", "colour", "help", "like", "on_wall", "fields"];
 
     /// Whether a top-level `kind` defines kinds. Anything else of that name is only an unknown key.
     pub(crate) fn are_defined_by(value: &Value) -> bool {
@@ -89,10 +93,12 @@ impl OwnKind {
             colour: None,
             help: String::new(),
             like: None,
+            on_wall: false,
             fields: Vec::new(),
             table,
         };
         let mut glyph = None;
+        let mut on_wall = None;
         let mut fields = Vec::new();
         for entry in entry.entries()? {
             match entry.key() {
@@ -100,17 +106,21 @@ impl OwnKind {
                 "colour" | "color" => kind.colour = Some(entry.read(colour)?),
                 "help" => entry.read(value::text)?.clone_into(&mut kind.help),
                 "like" => kind.like = Some(entry.read(built_in_kind)?),
+                "on_wall" => on_wall = Some(entry.read(value::truth)?),
                 "fields" => fields = entry.entries()?,
                 _ => unknown.push((entry.origin, Self::KEYS)),
             }
         }
+        kind.on_wall = on_wall.unwrap_or(kind.built_in().entry().hangs_on_walls);
         let initial = kind.name.as_str().chars().next().filter(|first| first.width() == Some(1));
         kind.glyph =
             glyph.or(kind.like.map(|like| like.entry().glyphs.0)).or(initial).unwrap_or('?');
         for field in fields {
-            if ["kind", Conflict::KEY].contains(&field.key())
-                || kind.built_in().field(field.key()).is_some()
-            {
+            let like = kind.built_in();
+            let is_built_in = like
+                .field(field.key())
+                .is_some_and(|it| !SheetFormat::lets_own_field_hide(like, it));
+            if is_built_in || ["kind", Conflict::KEY].contains(&field.key()) {
                 return Err(field
                     .refuse(format!("a {} has this key already; choose another name", kind.name)));
             }

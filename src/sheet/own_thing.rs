@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use toml::Value;
 
-use super::{FieldType, Id, KindTag, Offset, OwnField, OwnKind, Place, Square, Thing, value};
+use super::{
+    Field, FieldType, Id, KindTag, Offset, OwnField, OwnKind, Place, Square, Thing, value,
+};
 
 impl Thing {
     pub(crate) fn of_own_kind(kind: &Arc<OwnKind>, place: Place) -> Self {
@@ -31,6 +33,21 @@ impl Thing {
 
     pub fn own_field(&self, name: &str) -> Option<&OwnField> {
         self.own_fields().iter().find(|field| field.name == name)
+    }
+
+    /// The built-in keys that it may have: those of its kind, but for any that a field of the game's
+    /// own hides.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Field> {
+        self.kind.fields().filter(|field| self.own_field(field.name()).is_none())
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Option<Field> {
+        self.kind.field(name).filter(|_| self.own_field(name).is_none())
+    }
+
+    /// Whether it is of a kind that hangs on a wall.
+    pub(crate) fn hangs_on_walls(&self) -> bool {
+        self.own_kind().map_or(self.kind.entry().hangs_on_walls, |kind| kind.on_wall)
     }
 
     /// A field's value as it was written, or else its default.

@@ -15,10 +15,12 @@ pub enum Terrain {
     Narrow,
     /// The direction is uphill.
     Ramp(Direction),
+    /// No floor: the square is open to the floor below.
+    Air,
 }
 
 impl Terrain {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Rock,
         Self::Floor,
         Self::Water,
@@ -28,6 +30,7 @@ impl Terrain {
         Self::Ramp(Direction::East),
         Self::Ramp(Direction::South),
         Self::Ramp(Direction::West),
+        Self::Air,
     ];
 
     /// The terrain that a `map` character stands for.
@@ -43,12 +46,13 @@ impl Terrain {
             '>' => Self::Ramp(Direction::East),
             'v' => Self::Ramp(Direction::South),
             '<' => Self::Ramp(Direction::West),
+            ':' => Self::Air,
             _ => return None,
         })
     }
 
     pub fn to_char(self) -> char {
-        ['#', '.', '~', '=', '|', '^', '>', 'v', '<'][self.index()]
+        ['#', '.', '~', '=', '|', '^', '>', 'v', '<', ':'][self.index()]
     }
 
     /// The word that `paint` takes.
@@ -63,6 +67,7 @@ impl Terrain {
             "ramp-east",
             "ramp-south",
             "ramp-west",
+            "air",
         ][self.index()]
     }
 
@@ -75,6 +80,7 @@ impl Terrain {
             Self::Crawl => 3,
             Self::Narrow => 4,
             Self::Ramp(uphill) => 5 + uphill as usize,
+            Self::Air => 9,
         }
     }
 
@@ -89,9 +95,9 @@ impl Terrain {
         !matches!(self, Self::Rock | Self::Crawl)
     }
 
-    /// Floor, water and ramps are a whole square wide.
+    /// Floor, water, ramps and air are a whole square wide.
     pub fn is_wide(self) -> bool {
-        matches!(self, Self::Floor | Self::Water | Self::Ramp(_))
+        matches!(self, Self::Floor | Self::Water | Self::Ramp(_) | Self::Air)
     }
 
     #[inline]

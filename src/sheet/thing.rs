@@ -1,8 +1,8 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
 use super::{
-    Axis, Conflict, Direction, Field, FloorKey, Id, Kind, KindTag, Link, Name, Place, Rect, Size,
-    Square, Trigger, Wires, value, words,
+    Axis, Conflict, Direction, Field, FloorKey, Id, Kind, KindTag, Link, Name, Place, Rect, Side,
+    Size, Square, Trigger, Wires, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -26,6 +26,8 @@ pub struct Thing {
     pub rule: Option<Name>,
     pub across: Option<Axis>,
     pub span: Option<i32>,
+    /// The edge of its square that a door, glass or bars stands in. The square itself is then clear.
+    pub side: Option<Direction>,
     /// How a gate or a cover starts, if the sheet says.
     pub open: Option<bool>,
     pub to: Option<Link>,
@@ -69,6 +71,7 @@ impl Thing {
             rule: None,
             across: None,
             span: None,
+            side: None,
             open: None,
             to: None,
             members: Vec::new(),
@@ -114,6 +117,11 @@ impl Thing {
 
     pub fn place(&self) -> Place {
         self.at.on(self.floor)
+    }
+
+    /// The edge that it stands in, if it has a `side`.
+    pub fn edge(&self) -> Option<Side> {
+        Some(self.at.side(self.side?))
     }
 
     /// A room's rectangle; for anything else, its square.

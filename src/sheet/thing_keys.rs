@@ -10,9 +10,9 @@ use super::{
 };
 
 impl Sheet {
-    /// The field that a key means on a kind in this sheet, if any.
-    pub fn field(&self, kind: Kind, key: &str) -> Option<Field> {
-        self.format.field(kind, key)
+    /// The built-in field that a key means on a thing in this sheet, if any.
+    pub fn field(&self, thing: &Thing, key: &str) -> Option<Field> {
+        self.format.field_of(thing, key)
     }
 
     /// Sets a key of a thing that is meant for this sheet, or with `None` leaves it out.
@@ -100,7 +100,7 @@ fn set_key(
     key: &str,
     new: Option<&Value>,
 ) -> Result<(), ValueError> {
-    match format.field(thing.kind, key) {
+    match format.field_of(thing, key) {
         Some(field) => field.set(thing, new)?,
         None => thing.set_other_key(key, new),
     }

@@ -24,7 +24,7 @@ pub struct Baseline {
     pub(super) blocks: Vec<Block>,
     /// Each table's header, or all of the table where it is written inline.
     pub(super) tables: FxHashMap<Owner, Range<usize>>,
-    /// The strings of each floor's `map`, `heights` and `ceilings`.
+    /// The strings of each floor's `map` and layers.
     pub(super) layers: FxHashMap<(FloorKey, LayerOrMap), Range<usize>>,
     /// Where the keys of the rules tables and the unknown keys are, by their table and their path
     /// in it.

@@ -152,7 +152,7 @@ mod tests {
             Field::Name | Field::Note => r#""See {a}, b.""#,
             Field::Across => r#""x""#,
             Field::Span => "2",
-            Field::OneWay | Field::Facing => r#""north""#,
+            Field::OneWay | Field::Facing | Field::Side => r#""north""#,
             Field::Open => "false",
             Field::Once | Field::Keep | Field::Secret | Field::Drops => "true",
             Field::Wire(_) | Field::Members | Field::Allow => r#"["a", "é"]"#,

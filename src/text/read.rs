@@ -18,7 +18,7 @@ use super::{
     read_thing,
 };
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Conflict, Expect, ExpectKey, Floor, FloorKey, Sheet, Thing, ThingKey};
+use crate::sheet::{Conflict, Expect, ExpectKey, FloorKey, Sheet, Thing, ThingKey};
 
 /// How many bytes of things share one parse.
 const BATCH_BYTES: usize = 4_096;
@@ -137,16 +137,19 @@ impl SheetReader<'_> {
         if self.floors.len() == limits::FLOORS {
             return Err(fragment.error_at(table.span.clone(), Limit::Floors));
         }
-        let mut floor = read_floor::read(fragment, table, self.baseline.sheet.area())?;
+        let mut floor = read_floor::read(fragment, table, &self.baseline.sheet)?;
+        let format = self.baseline.sheet.format;
         let key = floor.handle;
         let owner = Owner::Floor(key);
-        let is_known = |name: &str| Floor::KEYS.contains(&name);
+        let is_known = |name: &str| format.has_floor_key(name);
         floor.unknown = self.read_unknown_keys(fragment, table.entries, owner, is_known);
         self.baseline.sheet.floors.push(Arc::new(floor));
 
         self.baseline.tables.insert(owner, fragment.in_file(table.span.clone()));
         for layer in LayerOrMap::ALL {
-            if let Some(node) = table.entries.get(layer.name()) {
+            if let Some(node) = table.entries.get(layer.name())
+                && is_known(layer.name())
+            {
                 self.baseline.layers.insert((key, layer), fragment.in_file(node.span()));
             }
         }

@@ -1,4 +1,4 @@
-//! Reads one floor's heading, `key` and three layers.
+//! Reads one floor's heading, `key`, map and layers.
 
 use toml::de::DeTable;
 
@@ -6,28 +6,33 @@ use super::ReadError;
 use super::fragment::{Fragment, TableNode};
 use super::read_layer::LayerText;
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Heading, Layer, LayerKey, Letter, value, words};
+use crate::sheet::{Floor, Heading, Layer, LayerKey, Letter, Sheet, Walls, value, words};
 
-/// Reads all of a `[[floor]]` table but its things and its unknown keys. `earlier_squares` is how
-/// many squares the floors before it hold.
+/// Reads all of a `[[floor]]` table but its things and its unknown keys. `sheet` has the floors
+/// before it.
 pub(crate) fn read(
     fragment: &Fragment,
     table: &TableNode,
-    earlier_squares: usize,
+    sheet: &Sheet,
 ) -> Result<Floor, ReadError> {
     let Some(map) = LayerText::find(fragment, table.entries, "map")? else {
         return Err(fragment.missing("a floor", "map", table));
     };
-    let size = map.size(earlier_squares)?;
+    let size = map.size(sheet.area())?;
     let heading = read_heading(fragment, table.entries)?;
     let key = read_layer_key(fragment, table.entries)?;
     let mut floor = Floor { heading, key, ..Floor::new(size) };
 
-    map.read_map(&mut floor)?;
+    map.read_map(&mut floor, sheet.format)?;
     for layer in Layer::ALL {
         if let Some(text) = LayerText::find(fragment, table.entries, layer.name())? {
             text.read_layer(layer, &mut floor)?;
         }
+    }
+    if sheet.format.has_floor_key(Walls::KEY)
+        && let Some(text) = LayerText::find(fragment, table.entries, Walls::KEY)?
+    {
+        text.read_walls(&mut floor)?;
     }
     Ok(floor)
 }

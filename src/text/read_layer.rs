@@ -1,4 +1,4 @@
-//! Reads the rows of a floor's `map`, `heights` and `ceilings` into its squares.
+//! Reads the rows of a floor's `map` and layers into its squares.
 
 use std::ops::Range;
 
@@ -7,7 +7,9 @@ use toml::de::DeTable;
 use super::fragment::{Fragment, ValueNode};
 use super::{Position, ReadError, git_markers, rows};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Size, Square, Terrain};
+use crate::sheet::{
+    Floor, Layer, LayerKey, Length, Mark, SheetFormat, Size, Square, Terrain, Walls,
+};
 
 /// The string of one layer.
 pub(crate) struct LayerText<'a> {
@@ -64,12 +66,22 @@ impl<'a> LayerText<'a> {
         Ok(size)
     }
 
-    pub(crate) fn read_map(&self, floor: &mut Floor) -> Result<(), ReadError> {
+    pub(crate) fn read_map(&self, floor: &mut Floor, format: SheetFormat) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
             for run in CharacterRuns::of(row, y) {
                 let Some(terrain) = Terrain::from_char(run.character) else {
                     return Err(self.error_at(run.first(), not_a_square(run.character)));
                 };
+                let needed = format.with_cell(terrain.into());
+                if needed != format {
+                    let cause = format!(
+                        "`{}` in `map` is {}, which {}",
+                        run.character,
+                        terrain.name(),
+                        needed.how_to_get()
+                    );
+                    return Err(self.error_at(run.first(), cause));
+                }
                 if terrain != Terrain::Rock {
                     floor.grid.fill(y, run.columns, terrain.into());
                 }
@@ -86,6 +98,32 @@ impl<'a> LayerText<'a> {
                     Ok(Mark::DEFAULT) => {}
                     Ok(mark) => floor.grid.fill_layer(y, run.columns, layer, mark),
                     Err(error) => return Err(self.mark_error(floor, layer, &run, error)),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads `walls` into a floor that already has its map.
+    pub(crate) fn read_walls(&self, floor: &mut Floor) -> Result<(), ReadError> {
+        for (y, row) in (0..).zip(self.text.lines()) {
+            for run in CharacterRuns::of(row, y) {
+                match Walls::from_char(run.character) {
+                    Some(Walls::NONE) => {}
+                    Some(walls) if floor.contains(run.last()) => {
+                        floor.grid.fill_walls(y, run.columns, walls)
+                    }
+                    Some(_) => {
+                        let square = run.first_outside(floor);
+                        let cause = format!(
+                            "`{}` in `walls` lies at {square}, outside the {} map, whose border \
+                             needs no walls",
+                            run.character,
+                            floor.size()
+                        );
+                        return Err(self.error_at(square, cause));
+                    }
+                    None => return Err(self.error_at(run.first(), not_a_wall(run.character))),
                 }
             }
         }
@@ -150,6 +188,10 @@ impl CharacterRun {
         Square::new(self.columns.end - 1, self.y)
     }
 
+    fn first_outside(&self, floor: &Floor) -> Square {
+        self.squares().find(|square| !floor.contains(*square)).unwrap_or(self.last())
+    }
+
     fn squares(&self) -> impl Iterator<Item = Square> {
         self.columns.clone().map(|x| Square::new(x, self.y))
     }
@@ -207,8 +249,7 @@ fn read_mark(floor: &Floor, layer: Layer, run: &CharacterRun) -> Result<Mark, Ma
         None => return Err(MarkError::NotAValue),
     };
     if !floor.contains(run.last()) {
-        let first_outside = run.squares().find(|square| !floor.contains(*square));
-        return Err(MarkError::OutsideMap(first_outside.unwrap_or(run.last())));
+        return Err(MarkError::OutsideMap(run.first_outside(floor)));
     }
     if layer == Layer::Ceilings {
         let ceiling = floor.value(layer, mark);
@@ -235,9 +276,18 @@ fn not_a_square(character: char) -> String {
         '\t' | '\u{a0}' => "use `#` or spaces for rock",
         'V' => "did you mean `v`?",
         '+' | '@' => "doors and starts are things, each a `[[floor.thing]]`",
-        _ => "a map is made of # . ~ = | ^ v < > and spaces",
+        '_' | 'L' => "thin walls go in the `walls` layer",
+        _ => "a map is made of # . ~ = | ^ v < > : and spaces",
     };
     format!("{} in `map` is not a square; {help}", describe(character))
+}
+
+fn not_a_wall(character: char) -> String {
+    let help = match character {
+        'l' => "did you mean `L`?",
+        _ => "use `|` for a square's west side, `_` for its south side, `L` for both, or `.`",
+    };
+    format!("{} in `walls` is not a wall; {help}", describe(character))
 }
 
 fn describe(character: char) -> String {

@@ -1,6 +1,6 @@
 //! The strings that hold a floor's rows: which there are, and where the rows lie in their source.
 
-use crate::sheet::Layer;
+use crate::sheet::{Layer, Walls};
 
 /// The quotes that a new string of rows gets. The other kind, `"""`, is as long.
 pub(crate) const QUOTES: &str = "'''";
@@ -10,17 +10,19 @@ pub(crate) const QUOTES: &str = "'''";
 pub(crate) enum LayerOrMap {
     Map,
     Layer(Layer),
+    Walls,
 }
 
 impl LayerOrMap {
-    pub(crate) const ALL: [Self; 3] =
-        [Self::Map, Self::Layer(Layer::Heights), Self::Layer(Layer::Ceilings)];
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Map, Self::Layer(Layer::Heights), Self::Layer(Layer::Ceilings), Self::Walls];
 
     /// Its key in the floor's table.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Map => "map",
             Self::Layer(layer) => layer.name(),
+            Self::Walls => Walls::KEY,
         }
     }
 
@@ -28,7 +30,7 @@ impl LayerOrMap {
     pub(crate) fn blank(self) -> char {
         match self {
             Self::Map => '#',
-            Self::Layer(_) => '.',
+            Self::Layer(_) | Self::Walls => '.',
         }
     }
 }

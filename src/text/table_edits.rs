@@ -135,6 +135,8 @@ impl<'a> TableEdits<'a> {
         }
         for layer in LayerOrMap::ALL {
             if let Some(source) = write_layer::rewrite(self.baseline, floor, layer, self.line_end) {
+                // In an earlier format the name may have been an unknown key, which has now gone.
+                edits.retain(|edit| edit.key != layer.name());
                 edits.push(KeyEdit::set(layer.name(), source));
             }
         }

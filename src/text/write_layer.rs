@@ -11,6 +11,10 @@ pub(crate) fn rewrite(
     layer: LayerOrMap,
     line_end: &str,
 ) -> Option<String> {
+    let old_source = baseline.layer_source(floor.handle, layer);
+    if layer == LayerOrMap::Walls && old_source.is_none() && !floor.grid.may_have_walls() {
+        return None;
+    }
     let old_floor = baseline.sheet.floor(floor.handle);
     let mut is_resized = true;
     if let Some(old_floor) = old_floor {
@@ -21,7 +25,6 @@ pub(crate) fn rewrite(
         }
     }
 
-    let old_source = baseline.layer_source(floor.handle, layer);
     let used_rows = used_rows(floor, layer);
     if layer != LayerOrMap::Map && old_source.is_none() && used_rows == 0 {
         return None;
@@ -43,6 +46,7 @@ fn characters(floor: &Floor, layer: LayerOrMap, y: i32) -> impl Iterator<Item = 
     floor.grid.row(y).map(move |cell| match layer {
         LayerOrMap::Map => cell.terrain.to_char(),
         LayerOrMap::Layer(layer) => floor.key.character(cell.mark(layer)),
+        LayerOrMap::Walls => cell.walls.to_char(),
     })
 }
 

@@ -2,18 +2,19 @@
 //! can cross freely.
 //!
 //! A block is squares that [join freely](Footing::joins_freely). A ramp, a square of a door's
-//! span, an obstacle, stairs or the square under a pit that drops is a block by itself. The cut is
-//! the same for every body, and has far fewer blocks than there are squares.
+//! span, an obstacle, stairs, or either end of a drop through air or a pit is a block by itself. A
+//! thin wall runs all along a side of a block, or not at all. The cut is the same for every body,
+//! and has far fewer blocks than there are squares.
 
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
 use super::adjacency::{Adjacency, Node};
-use super::flight::Sky;
+use super::flight::{self, Sky};
 use super::{Cancel, Cancelled, Goal};
 use crate::plan::{Footing, Plan, RowCutter, Stretch};
-use crate::sheet::{FloorKey, Place, Rect, Square};
+use crate::sheet::{Direction, FloorKey, Place, Rect, Square};
 
 /// Past this, blocks would take more memory than they save time.
 const MOST_BLOCKS: usize = 1 << 20;
@@ -52,6 +53,7 @@ impl Blocks {
             plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()).collect();
         let pits = plan.sheet().things.values().filter(|thing| thing.drops_straight_down());
         let mut alone: Vec<_> = pits.filter_map(|pit| plan.landing(pit)).collect();
+        alone.extend(plan.open_air().flat_map(<[Place; 2]>::from));
         alone.extend(stairs.iter().map(|thing| thing.place()));
         for floor in plan.floors() {
             let on_this_floor = alone.iter().filter(|place| place.floor == floor.handle);
@@ -82,7 +84,7 @@ impl Blocks {
         blocks.has_flights.grow(blocks.areas.len());
         for (index, own) in blocks.areas.iter().enumerate() {
             let is_under_sky = Sky::over(plan.floor(own.floor), own.area.first).is_some();
-            let ends_a_drop = plan.shafts_at(own.area.first.on(own.floor)).next().is_some();
+            let ends_a_drop = flight::shafts(plan, own.area.first.on(own.floor)).next().is_some();
             blocks.has_flights.set(index, is_under_sky || ends_a_drop);
         }
         blocks.adjacency = Adjacency::new(blocks.areas.len(), edges);
@@ -143,7 +145,8 @@ impl Blocks {
     ) -> Node {
         if let Some(north) = north
             && north.columns == stretch.columns
-            && north.footing.joins_freely(stretch.footing)
+            && north.footing.joins_freely(Direction::South, stretch.footing)
+            && north.footing.walls().west == stretch.footing.walls().west
         {
             self.areas[north.block.index()].area.last.y = y;
             return north.block;

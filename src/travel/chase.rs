@@ -140,7 +140,8 @@ impl Chase {
         }
         let step = |mover: Mover| mover.go(plan.floor(here.floor), here.square, next.square);
         // A lock to which the party has a key is not what refused it.
-        let unlocked = self.party.could_unlock(&self.machine, plan, next);
+        let unlocked =
+            self.party.could_unlock(&self.machine, plan, PartyMove::Step(direction), next);
         Err(Balk::Stopped(self.refusal(plan, next, &unlocked, step)))
     }
 
@@ -157,7 +158,10 @@ impl Chase {
         }
         let stop = self.refusal(plan, here, &[], first);
         if let Reason::Shut(door) = stop.reason
-            && self.party.could_unlock(&self.machine, plan, stop.at).contains(&door)
+            && self
+                .party
+                .could_unlock(&self.machine, plan, PartyMove::Stairs(0), stop.at)
+                .contains(&door)
         {
             return Err(Balk::Pointless(
                 "the stairs come out on a locked door, which a key opens only from beside it",

@@ -1,8 +1,8 @@
-//! How pits and teleporters move the party. Its routes and the rules of play both follow this.
+//! How air, pits and teleporters move the party. Its routes and the rules of play both follow this.
 
 use imbl::OrdSet;
 
-use super::good_landing;
+use super::{good_landing, landing_of_air};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, ThingKey};
 
@@ -13,10 +13,12 @@ pub(crate) enum Arrival {
     Otherwise,
 }
 
-/// A pit or a teleporter with a good landing, which moves the party if it is open.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Carrier {
-    pub gate: ThingKey,
+/// Air, a pit or a teleporter with a good landing, which moves the party if it is open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Carrier {
+    /// `None` for air, which is always open.
+    pub gate: Option<ThingKey>,
+    pub from: Place,
     pub landing: Place,
 }
 
@@ -31,7 +33,7 @@ pub(crate) trait Rider: Sized {
     /// Branches on whether a gate is open, with the party on this square.
     fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self>;
 
-    /// A pit or a teleporter has put the party down on its landing.
+    /// A carrier has put the party down on its landing.
     fn land(&mut self, carrier: Carrier);
 }
 
@@ -40,7 +42,7 @@ struct Ride<R> {
     rider: R,
     at: Place,
     arrival: Arrival,
-    /// Each pit acts at most once in a move.
+    /// Each pit acts at most once in a move. Air acts every time, and never leads round in a ring.
     used: OrdSet<ThingKey>,
 }
 
@@ -67,9 +69,12 @@ pub(crate) fn carriers(plan: &Plan, place: Place, arrival: Arrival) -> Vec<Carri
             if thing.kind == *kind
                 && let Some(landing) = good_landing(plan, thing)
             {
-                carriers.push(Carrier { gate, landing });
+                carriers.push(Carrier { gate: Some(gate), from: place, landing });
             }
         }
+    }
+    if let Some(landing) = landing_of_air(plan, place) {
+        carriers.push(Carrier { gate: None, from: place, landing });
     }
     carriers
 }
@@ -81,8 +86,8 @@ pub(crate) fn bottomless_pits(plan: &Plan, place: Place) -> impl Iterator<Item =
     pits.filter(|(_, pit)| good_landing(plan, pit).is_none()).map(|(key, _)| key)
 }
 
-/// Lets a teleporter send the party, and then each pit under it drop it. Returns every way that
-/// this can go, each with the square that it ends on.
+/// Lets a teleporter send the party, and then each pit or air under it drop it. Returns every way
+/// that this can go, each with the square that it ends on.
 pub(crate) fn carry<R: Rider>(
     plan: &Plan,
     at: Place,
@@ -94,14 +99,18 @@ pub(crate) fn carry<R: Rider>(
     while let Some(Ride { rider, at, arrival, used }) = rides.pop() {
         let mut staying = Some(rider);
         for carrier in carriers(plan, at, arrival) {
-            if used.contains(&carrier.gate) {
+            if carrier.gate.is_some_and(|gate| used.contains(&gate)) {
                 continue;
             }
             let Some(rider) = staying else { break };
-            let open = rider.branch_on_open(carrier.gate, at);
+            let open = match carrier.gate {
+                Some(gate) => rider.branch_on_open(gate, at),
+                None => Branches::decided(rider, true),
+            };
             if let Some(mut rider) = open.holds {
                 rider.land(carrier);
-                let used = used.update(carrier.gate);
+                let mut used = used.clone();
+                used.extend(carrier.gate);
                 rides.push(Ride { rider, at: carrier.landing, arrival: Arrival::Otherwise, used });
             }
             staying = open.fails;

@@ -2,8 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Body, Gates, Mover, Reason, patches};
-use crate::plan::{FloorPlan, Plan};
+use super::{Body, Gates, Mover, Reason, patches_of};
+use crate::plan::{Edge, FloorPlan, Plan};
 use crate::sheet::{Class, Direction, Kind, Name, Place, Square, Terrain, ThingKey, words};
 
 /// Somewhere that not everyone may fit.
@@ -50,6 +50,7 @@ fn openings_on(floor: FloorPlan) -> Vec<Opening> {
         floor.things().filter(|(_, thing)| floor.is_open(thing.at)).filter_map(|(key, thing)| {
             let (what, squares) = match floor.door(key) {
                 Some(door) => (What::Door(key), door.span.squares().collect()),
+                None if thing.kind == Kind::Door => (What::Door(key), vec![thing.at]),
                 None if thing.kind == Kind::Stairs && floor.plan.rule_of(thing).is_some() => {
                     (What::Stairs(key), vec![thing.at])
                 }
@@ -68,7 +69,7 @@ fn openings_on(floor: FloorPlan) -> Vec<Opening> {
                 .filter(|(_, at)| floor.terrain(*at) == terrain)
                 .map(|(index, _)| index),
         );
-        let runs = patches(floor.size(), squares);
+        let runs = patches_of(floor, squares);
         openings.extend(runs.map(|squares| Opening {
             at: squares[0].on(floor.handle),
             what: What::Run(terrain),
@@ -127,6 +128,16 @@ impl Opening {
     fn ask(&self, mover: &Mover) -> Result<(), Reason> {
         let floor = mover.plan.floor(self.at.floor);
         match self.what {
+            What::Door(key) if let Some(side) = mover.plan.thing(key).edge() => {
+                mover
+                    .pass_things_in_edge(floor, side)
+                    .or_else(|_| mover.pass_things_in_edge(floor, side.reversed()))?;
+                let mut squares = side
+                    .squares()
+                    .into_iter()
+                    .filter(|it| floor.is_open(*it) && !floor.is_air(*it));
+                squares.try_for_each(|square| mover.stand(floor, square))
+            }
             What::Door(_)
                 if self.squares.iter().any(|square| mover.stand(floor, *square).is_ok()) =>
             {
@@ -139,10 +150,11 @@ impl Opening {
             What::Run(terrain) => self.squares.iter().try_for_each(|square| {
                 mover.stand(floor, *square)?;
                 for side in [Direction::East, Direction::South] {
-                    if floor.crossing(*square, side).is_some_and(|crossing| crossing.to == terrain)
-                    {
-                        let edge = floor.edge(*square, side);
-                        mover.cross(edge).or_else(|_| mover.cross(edge.reversed()))?;
+                    if matches!(floor.edge(*square, side), Edge::Open(it) if it.to == terrain) {
+                        let side = square.side(side);
+                        mover
+                            .cross(floor, side)
+                            .or_else(|_| mover.cross(floor, side.reversed()))?;
                     }
                 }
                 Ok(())

@@ -1,9 +1,9 @@
-//! The moves that only a flyer has: down an open pit and back up, and from anywhere under a sky to
-//! anywhere else.
+//! The moves that only a flyer has: down through air or an open pit and back up, and from anywhere
+//! under a sky to anywhere else.
 
 use super::{Move, MoveKind, Mover, Reason, Stop};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, Length, Place, Square};
+use crate::sheet::{FloorKey, Length, Place, Square, ThingKey};
 
 /// All the squares under one sky are a single flight apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +44,14 @@ impl Sky {
     }
 }
 
+/// The other end of each drop that a square is the top or the bottom of, with its pit if it is not
+/// through air.
+pub(super) fn shafts(plan: &Plan, place: Place) -> impl Iterator<Item = (Option<ThingKey>, Place)> {
+    let pits = plan.shafts_at(place).map(|(pit, to)| (Some(pit), to));
+    let air = plan.under_air(place).into_iter().chain(plan.air_over(place));
+    pits.chain(air.map(|to| (None, to)))
+}
+
 impl<'a> Mover<'a> {
     /// The sky that this body can take off into from a square.
     #[inline]
@@ -56,15 +64,19 @@ impl<'a> Mover<'a> {
         self.sky_over(from).is_some_and(|sky| self.sky_over(to) == Some(sky))
     }
 
-    /// A flyer's moves down the pits of a square, and up those that drop onto it.
+    /// A flyer's moves down through the air or the pits of a square, and up through those over it.
     pub(super) fn pit_flights(self, from: Place) -> Vec<Move> {
         let mut flights = Vec::new();
         if !self.body.flies {
             return flights;
         }
-        for (pit, to) in self.plan.shafts_at(from) {
-            let shut = Stop { at: self.plan.thing(pit).place(), reason: Reason::Shut(pit) };
-            let outcome = if self.is_open(pit) { self.stand_at(to) } else { Err(shut) };
+        for (pit, to) in shafts(self.plan, from) {
+            let outcome = match pit.filter(|pit| !self.is_open(*pit)) {
+                Some(pit) => {
+                    Err(Stop { at: self.plan.thing(pit).place(), reason: Reason::Shut(pit) })
+                }
+                None => self.stand_at(to),
+            };
             if self.plan.floor(to.floor).is_open(to.square) {
                 flights.push(Move { kind: MoveKind::Flight, to, outcome });
             }

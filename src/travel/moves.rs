@@ -69,10 +69,10 @@ impl<'a> Mover<'a> {
         Some(Move { kind, to, outcome: self.stand_at(to) })
     }
 
-    /// The party's step onto a pit or a teleporter, if one is open on that side.
+    /// The party's step into air, or onto an open pit or teleporter, if that is on this side.
     fn step_onto_carrier(self, floor: FloorPlan, from: Square, side: Direction) -> Option<Move> {
         let onto = from.toward(side);
-        if floor.is_clear(onto) {
+        if !may_carry(floor, onto) {
             return None;
         }
         let to = self.end_of_ride(onto.on(floor.handle), Arrival::ByStep)?;
@@ -85,7 +85,7 @@ impl<'a> Mover<'a> {
     fn can_be_carried(self) -> bool {
         self.body.class.is_none()
             && self.gates.pits == PitRule::AsTheyAre
-            && self.plan.has_landings()
+            && self.plan.may_have_landings()
     }
 
     /// Where the party ends up after it enters a square, if a pit or a teleporter there moves it.
@@ -94,7 +94,8 @@ impl<'a> Mover<'a> {
             return None;
         }
         let carriers = falls::carriers(self.plan, entered, arrival);
-        let is_moved = carriers.iter().any(|carrier| self.is_open(carrier.gate));
+        let is_moved =
+            carriers.iter().any(|carrier| carrier.gate.is_none_or(|gate| self.is_open(gate)));
         let is_kept_out = falls::bottomless_pits(self.plan, entered).any(|pit| self.is_open(pit));
         if !is_moved || is_kept_out {
             return None;
@@ -128,7 +129,7 @@ impl<'a> Mover<'a> {
     }
 
     fn is_beside_gate(self, floor: FloorPlan, square: Square) -> bool {
-        self.can_be_carried() && square.sides().iter().any(|side| !floor.is_clear(*side))
+        self.can_be_carried() && square.sides().iter().any(|side| may_carry(floor, *side))
     }
 
     #[inline]
@@ -137,6 +138,11 @@ impl<'a> Mover<'a> {
         let outcome = self.step(floor, from, direction).map_err(|reason| Stop { at: to, reason });
         Move { kind: MoveKind::Step(direction), to, outcome }
     }
+}
+
+/// False only if nothing on a square could move the party.
+fn may_carry(floor: FloorPlan, square: Square) -> bool {
+    !floor.is_clear(square) || floor.is_air(square)
 }
 
 /// A route takes every gate as it finds it, and fires nothing on the way.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Body, Reason, Stop};
 use crate::plan::{Crossing, Edge, FloorPlan, Plan};
-use crate::sheet::{Direction, Kind, Length, Name, Place, Square, Thing, ThingKey};
+use crate::sheet::{Direction, Kind, Length, Name, Place, Side, Square, Thing, ThingKey};
 
 /// A body on a plan, with its gates in some state.
 #[derive(Clone, Copy)]
@@ -24,14 +24,14 @@ pub struct Gates {
     pub pits: PitRule,
 }
 
-/// How the passage function takes pits and teleporters.
+/// How the passage function takes air, pits and teleporters. A chasm stops walkers under all three.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum PitRule {
-    /// An open pit stops walkers, and an open teleporter stops a plain step of the party's.
+    /// Air and open pits stop walkers, and an open teleporter stops a plain step of the party's.
     /// [`Mover::jumps`] has the moves by which the party goes through them.
     #[default]
     AsTheyAre,
-    /// Teleporters, and pits that say where they land, count as floor.
+    /// Air, teleporters, and pits that say where they land, count as floor.
     ThoseWithLandingsAreFloor,
     /// All count as floor, for a caller that works out their effect itself.
     AllAreFloor,
@@ -66,6 +66,25 @@ pub(crate) fn good_landing(plan: &Plan, gate: &Thing) -> Option<Place> {
     try_landing(plan, landing).ok().map(|()| landing)
 }
 
+/// Where a square of air puts the party. `None` if it is not air, or is a chasm: air under which,
+/// perhaps through more air, there is nowhere to stand.
+pub(crate) fn landing_of_air(plan: &Plan, air: Place) -> Option<Place> {
+    let landing = plan.under_air(air)?;
+    let gates = &Gates::open_with(PitRule::ThoseWithLandingsAreFloor);
+    let party = Mover { plan, body: &Body::party(plan.rules()), gates };
+    let mut place = landing;
+    // Floors can lie under each other in a ring, and such a fall would never end.
+    for _ in 0..plan.sheet().floors.len() {
+        let floor = plan.floor(place.floor);
+        party.fit_on(floor, place.square).ok()?;
+        if !floor.is_air(place.square) {
+            return Some(landing);
+        }
+        place = plan.under_air(place)?;
+    }
+    None
+}
+
 /// Whether the party could be put on a square by a pit or a teleporter.
 pub(crate) fn try_landing(plan: &Plan, landing: Place) -> Result<(), Stop> {
     let gates = &Gates::open_with(PitRule::ThoseWithLandingsAreFloor);
@@ -77,11 +96,12 @@ impl Mover<'_> {
     #[inline]
     pub fn step(&self, floor: FloorPlan, from: Square, direction: Direction) -> Result<(), Reason> {
         let to = from.toward(direction);
+        let crossing = self.pass_edge(floor, from.side(direction))?;
         self.stand(floor, to)?;
         if !floor.is_clear(to) {
             self.step_onto_gates(floor, from, direction)?;
         }
-        self.cross(floor.edge(from, direction))
+        self.cross_heights(crossing)
     }
 
     /// The part of a move that matters only to a step: one-way doors and teleporters.
@@ -121,6 +141,20 @@ impl Mover<'_> {
     /// The part of a move that asks only about the square it ends on.
     #[inline]
     pub fn stand(&self, floor: FloorPlan, square: Square) -> Result<(), Reason> {
+        if floor.is_air(square) && !self.body.flies {
+            if landing_of_air(self.plan, square.on(floor.handle)).is_none() {
+                return Err(Reason::Air { is_chasm: true });
+            }
+            if self.gates.pits == PitRule::AsTheyAre {
+                return Err(Reason::Air { is_chasm: false });
+            }
+        }
+        self.fit_on(floor, square)
+    }
+
+    /// The same, with air taken for floor.
+    #[inline]
+    fn fit_on(&self, floor: FloorPlan, square: Square) -> Result<(), Reason> {
         if !floor.is_open(square) {
             return Err(Reason::Rock);
         }
@@ -133,11 +167,55 @@ impl Mover<'_> {
 
     /// The part of a move that asks only about the edge it goes over.
     #[inline]
-    pub(crate) fn cross(&self, edge: Edge) -> Result<(), Reason> {
-        match edge {
+    pub(crate) fn cross(&self, floor: FloorPlan, side: Side) -> Result<(), Reason> {
+        self.cross_heights(self.pass_edge(floor, side)?)
+    }
+
+    /// Asks whatever stands in an edge. Returns the heights there.
+    #[inline]
+    fn pass_edge(&self, floor: FloorPlan, side: Side) -> Result<Crossing, Reason> {
+        match floor.edge(side.square, side.direction) {
             Edge::Rock => Err(Reason::Rock),
-            Edge::Open(crossing) => self.cross_heights(crossing),
+            Edge::Wall => Err(Reason::Wall),
+            Edge::Filled(crossing) => self.pass_things_in_edge(floor, side).map(|()| crossing),
+            Edge::Open(crossing) => Ok(crossing),
         }
+    }
+
+    /// Asks in the same order as for the things on a square.
+    pub(crate) fn pass_things_in_edge(&self, floor: FloorPlan, side: Side) -> Result<(), Reason> {
+        for (key, door) in floor.doors_in_edge(side) {
+            if let Some(rule) = self.plan.rule_of(door) {
+                self.pass_rule(key, rule)?;
+            }
+        }
+        if let Some((key, _)) = floor.doors_in_edge(side).find(|(key, _)| !self.is_open(*key)) {
+            return Err(Reason::Shut(key));
+        }
+        self.pass_screens(floor.things_in_edge(side))?;
+        let mut ways = floor.doors_in_edge(side).filter_map(|(_, door)| door.one_way);
+        match ways.find(|way| *way != side.direction) {
+            Some(way) => Err(Reason::OneWay(way)),
+            None => Ok(()),
+        }
+    }
+
+    /// Asks any glass among some things, and then any bars.
+    fn pass_screens<'t>(
+        &self,
+        things: impl Iterator<Item = (ThingKey, &'t Thing)>,
+    ) -> Result<(), Reason> {
+        let mut has_bars = false;
+        for (_, thing) in things {
+            if thing.kind == Kind::Glass {
+                return Err(Reason::Glass);
+            }
+            has_bars |= thing.kind == Kind::Bars;
+        }
+        if has_bars {
+            self.fit(self.body.width, self.plan.rules().measures.bar_gap, Reason::Bars)?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -192,12 +270,9 @@ impl Mover<'_> {
         if let Some((key, _)) = floor.barriers_at(square).find(|(key, _)| !self.is_open(*key)) {
             return Err(Reason::Shut(key));
         }
-        let mut glass = false;
-        let mut bars = false;
+        self.pass_screens(floor.things_at(square).filter(|(_, thing)| thing.side.is_none()))?;
         let mut pit = false;
         for (key, thing) in floor.things_at(square) {
-            glass |= thing.kind == Kind::Glass;
-            bars |= thing.kind == Kind::Bars;
             pit |= thing.kind == Kind::Pit
                 && match self.gates.pits {
                     PitRule::AsTheyAre => self.is_open(key),
@@ -207,12 +282,7 @@ impl Mover<'_> {
                     PitRule::AllAreFloor => false,
                 };
         }
-        if glass {
-            return Err(Reason::Glass);
-        }
-        if bars {
-            self.fit(self.body.width, self.plan.rules().measures.bar_gap, Reason::Bars)?;
-        }
+
         if pit && !self.body.flies { Err(Reason::Pit) } else { Ok(has_rule) }
     }
 

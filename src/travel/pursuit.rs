@@ -61,10 +61,7 @@ impl Scent {
             // It halts beside the party, so it need not fit where the party is.
             let steps = Direction::ALL.into_iter().filter(|side| {
                 let from = here.square.toward(*side);
-                let is_beside = here == party
-                    && floor
-                        .crossing(from, side.opposite())
-                        .is_some_and(|it| it.gap > Default::default());
+                let is_beside = here == party && floor.has_gap(from, side.opposite());
                 is_beside || mover.step(floor, from, side.opposite()).is_ok()
             });
             let flights = floor.things_at(here.square).flat_map(|(key, _)| plan.links_to(key));

@@ -9,6 +9,8 @@ use crate::sheet::{Class, Direction, Kind, Length, Name, Place, ThingKey, words}
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reason {
     Rock,
+    /// A thin wall.
+    Wall,
     UnknownRule(ThingKey),
     /// With the largest class that the rule admits.
     Class(ThingKey, Class),
@@ -18,6 +20,10 @@ pub enum Reason {
     Glass,
     Bars(Length),
     Pit,
+    /// A chasm is air that has no good landing.
+    Air {
+        is_chasm: bool,
+    },
     /// With the way that the door may be entered.
     OneWay(Direction),
     Teleporter,
@@ -51,7 +57,8 @@ impl Reason {
             Self::Shut(_) => "shut",
             Self::Glass => "glass",
             Self::Bars(_) => "bars",
-            Self::Pit => "pit",
+            Self::Wall => "wall",
+            Self::Pit | Self::Air { .. } => "pit",
             Self::OneWay(_) => "one-way",
             Self::Teleporter => "teleporter",
             Self::Width(_) => "width",
@@ -64,7 +71,7 @@ impl Reason {
 
     /// Whether what refused the move lies on the edge, and not on the square beyond it.
     pub(crate) fn is_at_edge(self) -> bool {
-        matches!(self, Self::CrawlStep(_) | Self::Step(_) | Self::Gap(_))
+        matches!(self, Self::Wall | Self::CrawlStep(_) | Self::Step(_) | Self::Gap(_))
     }
 
     /// What is in the way, as a noun: `low ceiling`, `rise of 2.0 m`.
@@ -77,6 +84,9 @@ impl Reason {
             Self::UnknownRule(_) | Self::Class(..) | Self::DoorWidth(..) | Self::DoorHeight(..) => {
                 "door rule"
             }
+            Self::Wall => "thin wall",
+            Self::Air { is_chasm: true } => "chasm",
+            Self::Air { is_chasm: false } => "open air",
             Self::Shut(_) => "shut door",
             Self::Glass => "glass",
             Self::Bars(_) => "row of bars",
@@ -103,6 +113,9 @@ impl Reason {
         };
         match self {
             Self::Rock => "solid rock".to_owned(),
+            Self::Wall => "a thin wall".to_owned(),
+            Self::Air { is_chasm: true } => "a chasm, which only flyers cross".to_owned(),
+            Self::Air { is_chasm: false } => "open air, which only flyers cross".to_owned(),
             Self::UnknownRule(key) => {
                 format!(
                     "the rule {} is unknown, and lets nothing through",

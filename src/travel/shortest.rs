@@ -87,8 +87,8 @@ impl<'a> RouteSearch<'a> {
         if mover.stand_at(from).is_err() {
             return Ok(None);
         }
-        let has_jumps =
-            mover.plan.sheet().things.values().any(|thing| thing.to.is_some() || thing.drops);
+        let has_jumps = mover.plan.may_have_landings()
+            || mover.plan.sheet().things.values().any(|thing| thing.to.is_some());
 
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;

@@ -59,7 +59,7 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
         let outcome = match (thing.own_field(name), thing.kind.field(name)) {
             (Some(field), _) => check_own_field(field, value, floor.size()),
             // `unknown-key` says that it needs a later format.
-            (_, Some(_)) if plan.sheet().field(thing.kind, name).is_none() => Ok(()),
+            (_, Some(_)) if plan.sheet().field(thing, name).is_none() => Ok(()),
             (_, Some(field)) => field.set(&mut thing.clone(), Some(value)).map_err(String::from),
             (None, None) => {
                 misspelt.extend(meant(thing, name));

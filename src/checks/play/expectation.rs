@@ -63,9 +63,8 @@ fn find(
     let mut failed = BTreeMap::new();
     for body in Body::monsters(plan.rules()).into_iter().chain([Body::party(plan.rules())]) {
         let mover = Mover { plan, body: &body, gates: Gates::OPEN };
-        // Blocks know nothing of the pits and teleporters that the party goes through.
-        let is_carried =
-            body.class.is_none() && plan.sheet().things.values().any(|thing| thing.wants_landing());
+        // Blocks know nothing of the air, pits and teleporters that the party goes through.
+        let is_carried = body.class.is_none() && plan.may_have_landings();
         let mut router =
             blocks.as_ref().filter(|_| !is_carried).map(|blocks| BlockRouter::new(mover, blocks));
         for (key, expect) in

@@ -19,6 +19,7 @@ impl TilePicture {
         let sign = match terrain {
             Terrain::Rock => return picture,
             Terrain::Floor => "",
+            Terrain::Air => "..... .#.#. ..... .#.#. .....",
             Terrain::Water => "..... .#... #.#.# ...#. .....",
             Terrain::Crawl => "..... ##### ..... ##### .....",
             Terrain::Narrow => ".#.#. .#.#. .#.#. .#.#. .#.#.",

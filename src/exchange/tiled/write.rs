@@ -258,7 +258,7 @@ impl TmxWriter {
         );
         let mut keys = Table::new();
         let is_own_property = |(key, value): (&String, &Value)| {
-            properties::is_plain(key, value) && sheet.field(thing.kind, key).is_none()
+            properties::is_plain(key, value) && sheet.field(thing, key).is_none()
         };
         for field in thing
             .kind

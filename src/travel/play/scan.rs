@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Region, Regions, SquareIndex};
 use crate::plan::{FloorPlan, Footing, Plan, RowCutter, Stretch};
-use crate::sheet::{Direction, FloorKey, Length, Square};
+use crate::sheet::{Direction, FloorKey, Length, Place, Side, Square, ThingKey};
 use crate::travel::adjacency::Adjacency;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Move, Mover};
 
@@ -22,6 +22,9 @@ pub(crate) trait Classifier {
 
     /// A number for what happens on a square. Only squares with the same number share a region.
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32;
+
+    /// Whether a search must follow each step through a door that stands in an edge.
+    fn minds(&self, door: ThingKey) -> bool;
 }
 
 pub(crate) struct Scanned {
@@ -30,6 +33,8 @@ pub(crate) struct Scanned {
     pub features: Vec<u32>,
     /// The pairs of regions that a move leads between.
     pub moves: Vec<(Region, Region)>,
+    /// The steps through the edges whose doors the search minds. They are not among `moves`.
+    pub door_steps: Vec<(Place, Direction)>,
 }
 
 /// `gates` must let the party onto every square that some play could.
@@ -48,6 +53,7 @@ pub(crate) fn regions(
         pieces: Vec::new(),
         two_way: Vec::new(),
         drops: Vec::new(),
+        door_steps: Vec::new(),
         heights: None,
     };
     plan.floors().try_fold(0, |first, floor| scan.floor(floor, first, cancel))?;
@@ -65,6 +71,7 @@ struct Scan<'a, C> {
     two_way: Vec<(Label, Label)>,
     /// One-way moves, square by square.
     drops: Vec<[MoveEnd; 2]>,
+    door_steps: Vec<(Place, Direction)>,
     /// Of the lowest and the highest open square so far.
     heights: Option<(Length, Length)>,
 }
@@ -152,7 +159,10 @@ impl<C: Classifier> Scan<'_, C> {
         north: &[Labelled],
     ) -> Label {
         let Range { start, end } = stretch.columns;
-        let label = match north.iter().find(|other| other.footing.joins_freely(stretch.footing)) {
+        let label = match north
+            .iter()
+            .find(|other| other.footing.joins_freely(Direction::South, stretch.footing))
+        {
             Some(alike) => alike.label,
             None => self.new_piece(row, start, stretch.footing),
         };
@@ -163,12 +173,13 @@ impl<C: Classifier> Scan<'_, C> {
         let is_another_piece = |other: &Labelled| other.label != label && other.label.is_stood_on();
         if let Some(west) = previous
             && west.columns.end == start
+            && !stretch.footing.walls().west
             && is_another_piece(west)
         {
             self.join(row, start..start + 1, Direction::West, label, west.label);
         }
         for other in north {
-            if is_another_piece(other) {
+            if is_another_piece(other) && !other.footing.walls().south {
                 let shared = start.max(other.columns.start)..end.min(other.columns.end);
                 self.join(row, shared, Direction::North, label, other.label);
             }
@@ -183,7 +194,8 @@ impl<C: Classifier> Scan<'_, C> {
             self.heights
                 .map_or((height, height), |(low, high)| (low.min(height), high.max(height))),
         );
-        if self.mover.stand(row.floor, square).is_err() {
+        // The party may step into air, but never ends a move there.
+        if row.floor.is_air(square) || self.mover.stand(row.floor, square).is_err() {
             return Label::NOWHERE;
         }
         let features = match footing {
@@ -205,17 +217,26 @@ impl<C: Classifier> Scan<'_, C> {
         here: Label,
         there: Label,
     ) {
+        let floor = row.floor;
+        let edge = Square::new(columns.start, row.y).side(side);
+        let mover = self.mover;
+        let can_cross = |step: Side| mover.cross(floor, step).is_ok();
+        if floor.doors_in_edge(edge).any(|(door, _)| self.classifier.minds(door)) {
+            for step in [edge, edge.reversed()].into_iter().filter(|step| can_cross(*step)) {
+                self.door_steps.push((step.square.on(floor.handle), step.direction));
+            }
+            return;
+        }
         let near = self.root(here);
         let far = self.root(there);
         if near == far {
             return;
         }
-        let edge = row.floor.edge(Square::new(columns.start, row.y), side);
         let alike = self.pieces[near.index()].features == self.pieces[far.index()].features;
         let back = if side == Direction::West { 1 } else { row.floor.size().width as SquareIndex };
         let moves =
             columns.map(|x| [(row.square_index(x), here), (row.square_index(x) - back, there)]);
-        match (self.mover.cross(edge).is_ok(), self.mover.cross(edge.reversed()).is_ok()) {
+        match (can_cross(edge), can_cross(edge.reversed())) {
             (true, true) if alike => self.pieces[near.max(far).index()].parent = near.min(far),
             (true, true) => self.two_way.push((here, there)),
             (true, false) => self.drops.extend(moves),
@@ -246,7 +267,7 @@ impl<C: Classifier> Scan<'_, C> {
             {
                 let ends = end(stairs.place())
                     .filter(|(_, label)| way.is_ok() && label.is_stood_on())
-                    .zip(end(far));
+                    .zip(end(far).filter(|(_, label)| label.is_stood_on()));
                 self.drops.extend(ends.map(<[MoveEnd; 2]>::from));
             }
         }
@@ -303,6 +324,7 @@ impl<C: Classifier> Scan<'_, C> {
             regions: Regions { layout: self.layout, runs: self.runs, samples, drops, relief },
             features,
             moves,
+            door_steps: self.door_steps,
         }
     }
 }

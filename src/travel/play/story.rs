@@ -3,6 +3,7 @@
 use super::rules::{Happening, Machine, Party};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Thing, ThingKey, words};
+use crate::travel::falls::Carrier;
 
 /// The most gates that one phrase names.
 const MOST_GATES: usize = 4;
@@ -16,7 +17,7 @@ pub(crate) fn narrate(
     after: &Party,
     happenings: &[Happening],
 ) -> Vec<String> {
-    let narrator = Narrator { machine, plan, before, after };
+    let narrator = Narrator { machine, plan, before };
     let mut phrases: Vec<_> =
         happenings.iter().map(|happening| narrator.phrase(*happening)).collect();
     if phrases.is_empty() && !machine.holds_a_gate(before.at) && !machine.holds_a_gate(after.at) {
@@ -50,7 +51,6 @@ struct Narrator<'a> {
     machine: &'a Machine,
     plan: &'a Plan,
     before: &'a Party,
-    after: &'a Party,
 }
 
 impl Narrator<'_> {
@@ -58,14 +58,15 @@ impl Narrator<'_> {
         match happening {
             Happening::Fired(key) => self.firing(self.plan.thing(key)),
             Happening::Unlocked(key) => self.unlocking(self.plan.thing(key)),
-            Happening::Carried(key) => {
-                let gate = self.plan.thing(key);
-                let verb = if gate.kind == Kind::Pit { "falls through" } else { "is sent by" };
-                format!(
-                    "{verb} {} to {}",
-                    self.thing(gate),
-                    self.place(self.plan.landing(gate).unwrap_or(self.after.at))
-                )
+            Happening::Carried(Carrier { gate, from, landing }) => {
+                let how = match gate.map(|key| self.plan.thing(key)) {
+                    Some(pit) if pit.kind == Kind::Pit => {
+                        format!("falls through {}", self.thing(pit))
+                    }
+                    Some(teleporter) => format!("is sent by {}", self.thing(teleporter)),
+                    None => format!("falls through the air at {}", self.place(from)),
+                };
+                format!("{how} to {}", self.place(landing))
             }
             Happening::TookWeight(place) => format!("takes the weight from {}", self.place(place)),
             Happening::PutWeight(place) => {

@@ -8,7 +8,8 @@ use super::model::{Prepared, Transition};
 use super::regions::Region;
 use super::rules::{Happening, Op, Party};
 use super::{PlayQuestion, exits};
-use crate::sheet::{Axis, Place, ThingKey};
+use crate::sheet::{Place, ThingKey};
+use crate::travel::falls::Carrier;
 
 /// Whether some play comes to any of these situations.
 pub(crate) struct ReachQuestion {
@@ -99,17 +100,22 @@ impl PlaySurvey {
 
     fn ask_what_carries(&mut self, sheet: &Prepared) {
         let mut carrying = BTreeMap::<Place, Vec<Situation>>::new();
-        let mut add = |gate: ThingKey, situation| {
-            carrying.entry(sheet.plan.thing(gate).place()).or_default().push(situation);
+        let mut add = |carrier: Carrier, situation| {
+            // There may be a great deal of air, and it matters only where it fires a trigger.
+            let floor = sheet.plan.floor(carrier.from.floor);
+            if carrier.gate.is_some() || !floor.triggers_fired_from(carrier.from.square).is_empty()
+            {
+                carrying.entry(carrier.from).or_default().push(situation);
+            }
         };
         for happening in Party::begin(sheet.machine, sheet.plan, sheet.start).1 {
-            if let Happening::Carried(gate) = happening {
-                add(gate, Situation::in_region(sheet.model.start.region));
+            if let Happening::Carried(carrier) = happening {
+                add(carrier, Situation::in_region(sheet.model.start.region));
             }
         }
         for (_, transition) in sheet.bound.made(sheet.model) {
-            for &gate in &transition.carriers {
-                add(gate, Situation::before(transition));
+            for &carrier in &transition.carriers {
+                add(carrier, Situation::before(transition));
             }
         }
         for (place, situations) in carrying {
@@ -171,18 +177,15 @@ impl PlaySurvey {
                 continue;
             }
             let mut asked = Vec::new();
-            for square in floor.door(door).into_iter().flat_map(|door| door.span.squares()) {
-                for axis in Axis::ALL {
-                    let sides = axis.either_side(square).map(|side| side.on(thing.floor));
-                    if let [Some(near), Some(far)] = sides.map(may_reach)
-                        && !asked.contains(&[near, far])
-                    {
-                        asked.push([near, far]);
-                        let questions = [near, far].map(|side| {
-                            self.ask(sheet, vec![Situation::in_region(side)], vec![door])
-                        });
-                        self.bypasses.push(Bypass { door, sides, questions });
-                    }
+            for sides in floor.sides_of_door(door) {
+                let sides = sides.map(|side| side.on(thing.floor));
+                if let [Some(near), Some(far)] = sides.map(may_reach)
+                    && !asked.contains(&[near, far])
+                {
+                    asked.push([near, far]);
+                    let questions = [near, far]
+                        .map(|side| self.ask(sheet, vec![Situation::in_region(side)], vec![door]));
+                    self.bypasses.push(Bypass { door, sides, questions });
                 }
             }
         }

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::{Machine, ONLY_TERRAIN, Party};
+use super::rules::{Machine, ONLY_TERRAIN, Party, PartyMove};
 use crate::plan::Plan;
-use crate::sheet::{Direction, FloorKey, Place};
+use crate::sheet::{Direction, FloorKey, Place, Side};
 use crate::travel::{Body, Mover};
 
 pub(super) struct Walker<'a> {
@@ -44,7 +44,8 @@ impl<'a> Walker<'a> {
             let thing = plan.thing(gate);
             let door = plan.floor(thing.floor).door(gate);
             let squares = door.map_or(thing.rect(), |door| door.span).squares();
-            busy.extend(squares.map(|square| square.on(thing.floor)));
+            let beyond = thing.edge().map(Side::beyond);
+            busy.extend(squares.chain(beyond).map(|square| square.on(thing.floor)));
         }
         let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
         busy.extend(stairs.map(|stairs| stairs.place()));
@@ -76,7 +77,7 @@ impl<'a> Walker<'a> {
 
     fn go_on_from(&self, here: Place, machine: &Machine, flood: &mut SquareFlood) {
         let plan = self.plan;
-        let is_busy = self.busy.contains(&here);
+        let is_busy = self.busy.contains(&here) || plan.floor(here.floor).is_air(here.square);
         if is_busy && here != flood.party.at && flood.ready.would_disturb(machine, plan, here) {
             return;
         }
@@ -89,7 +90,7 @@ impl<'a> Walker<'a> {
                 && came[index] == Came::NotYet
                 && floor.is_open(next.square)
                 && mover.step(floor, here.square, direction).is_ok()
-                && !self.is_shut(next, machine, &flood.party)
+                && !self.is_shut(PartyMove::Step(direction), next, machine, &flood.party)
             {
                 came[index] = Came::Heading(direction);
                 flood.waiting.push_back(next);
@@ -101,7 +102,7 @@ impl<'a> Walker<'a> {
         for flight in mover.stairs_moves(floor, here.square) {
             if flight.outcome.is_ok()
                 && flood.came(plan, flight.to) == Came::NotYet
-                && !self.is_shut(flight.to, machine, &flood.party)
+                && !self.is_shut(PartyMove::Stairs(0), flight.to, machine, &flood.party)
             {
                 flood.arrive(plan, flight.to, Came::ByStairs);
                 flood.stairs_from.insert(flight.to, here);
@@ -109,12 +110,10 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Whether a door or a cover bars a square, while the party stands on no plate.
-    fn is_shut(&self, place: Place, machine: &Machine, party: &Party) -> bool {
-        self.busy.contains(&place) && {
-            let mut barriers = self.plan.floor(place.floor).barriers_at(place.square);
-            barriers.any(|(gate, _)| !party.settings.holds(&machine.is_open(gate, None)))
-        }
+    /// Whether a door or a cover bars the way onto a square, while the party stands on no plate.
+    fn is_shut(&self, how: PartyMove, onto: Place, machine: &Machine, party: &Party) -> bool {
+        let is_shut = |gate| !party.settings.holds(&machine.is_open(gate, None));
+        self.busy.contains(&onto) && how.barriers(self.plan, onto).into_iter().any(is_shut)
     }
 }
 

@@ -126,7 +126,12 @@ pub(crate) fn move_between(plan: &Plan, from: Place, to: Place) -> Option<PartyM
         from.square.direction_to(to.square).filter(|_| from.floor == to.floor).map(PartyMove::Step);
     let flight =
         PartyMove::flights(plan, from).find(|flight| flight.target(plan, from) == Some(to));
-    step.filter(|step| flight.is_none() || step.target(plan, from).is_some()).or(flight)
+    // A door in the edge may be shut, and stairs to the same square go round it.
+    let is_plain = |step: &PartyMove| {
+        step.target(plan, from).is_some()
+            && step.barriers(plan, to).iter().all(|door| plan.thing(*door).side.is_none())
+    };
+    step.filter(|step| flight.is_none() || is_plain(step)).or(flight)
 }
 
 impl Playthrough {

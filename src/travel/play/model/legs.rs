@@ -95,7 +95,8 @@ pub(crate) fn told(
 }
 
 fn has_barrier(plan: &Plan, place: Place) -> bool {
-    plan.floor(place.floor).barriers_at(place.square).next().is_some()
+    let floor = plan.floor(place.floor);
+    floor.barriers_at(place.square).chain(floor.doors_round(place.square)).next().is_some()
 }
 
 /// A square such that a step onto it from any side does what this step does.

@@ -24,6 +24,7 @@ use super::rules::{Bit, BitChange, BitSettings, Cond, Machine, Op, Party, PartyM
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
 use crate::travel::Cancel;
+use crate::travel::falls::Carrier;
 
 /// The most steps that writing a model down may take. It bounds the model's memory.
 pub(crate) const MODEL_BUDGET: usize = 100_000_000;
@@ -71,10 +72,10 @@ pub(crate) struct Transition {
     pub party_move: PartyMove,
     /// The square that it steps onto, before any teleport or fall.
     pub enters: Option<Place>,
-    /// The doors and covers on that square.
+    /// The doors and covers on that square, and in the edge before it.
     pub barriers: Vec<ThingKey>,
-    /// The pits and teleporters that carry the party.
-    pub carriers: Vec<ThingKey>,
+    /// The air, pits and teleporters that carry the party.
+    pub carriers: Vec<Carrier>,
 }
 
 /// A transition by its place in [`Model::transitions`].

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::simplify::simplified;
 use super::{Model, PlayState, Sites, Transition};
 use crate::plan::Plan;
-use crate::sheet::{Place, ThingKey};
-use crate::travel::falls::Branches;
+use crate::sheet::Place;
+use crate::travel::falls::{Branches, Carrier};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Regions;
 use crate::travel::play::rules::{Bit, BitChange, Cond, Follower, Happening, Op, Party};
@@ -17,7 +17,7 @@ use crate::travel::play::rules::{Bit, BitChange, Cond, Follower, Happening, Op, 
 #[derive(Clone)]
 struct Recorder<'a> {
     ops: Vec<Op>,
-    carriers: Vec<ThingKey>,
+    carriers: Vec<Carrier>,
     live_bits: usize,
     budget: &'a Budget<'a>,
     stopped: &'a Cell<Result<(), Stopped>>,
@@ -46,8 +46,8 @@ impl Follower for Recorder<'_> {
     }
 
     fn when(&mut self, cond: Cond, mut changes: Vec<BitChange>, happening: Option<Happening>) {
-        if let Some(Happening::Carried(gate)) = happening {
-            self.carriers.push(gate);
+        if let Some(Happening::Carried(carrier)) = happening {
+            self.carriers.push(carrier);
         }
         let is_live = |bit: Bit| bit.index() < self.live_bits;
         changes.retain(|change| is_live(change.bit()));
@@ -76,10 +76,7 @@ impl Model {
         for (square, party_move) in sites.moves(plan, regions) {
             let Some(from) = regions.of(square) else { continue };
             let enters = party_move.target(plan, square);
-            let mut barriers = Vec::new();
-            if let Some(to) = enters {
-                barriers.extend(plan.floor(to.floor).barriers_at(to.square).map(|(key, _)| key));
-            }
+            let barriers = enters.map_or_else(Vec::new, |to| party_move.barriers(plan, to));
             let recorder =
                 Recorder { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped };
             for (end, Recorder { ops, carriers, .. }) in

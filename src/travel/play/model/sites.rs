@@ -14,7 +14,8 @@ use crate::travel::{Cancel, Cancelled, Gates, PitRule};
 /// The squares where something can happen.
 pub(crate) struct Sites<'a> {
     pub(super) machine: &'a Machine,
-    /// The things whose squares are each a region of their own.
+    /// The things whose squares are each a region of their own, and the doors in edges that part
+    /// two regions.
     apart: FxHashSet<ThingKey>,
     /// The squares of those, and the squares from which a trigger that matters fires on arrival.
     special: BTreeSet<Place>,
@@ -22,6 +23,7 @@ pub(crate) struct Sites<'a> {
     pub(super) found: Vec<Place>,
     /// The number that squares share if all they do is fire these triggers, once.
     shared: FxHashMap<Vec<ThingKey>, u32>,
+    door_steps: Vec<(Place, Direction)>,
 }
 
 impl Classifier for Sites<'_> {
@@ -33,7 +35,8 @@ impl Classifier for Sites<'_> {
         let place = square.on(floor.handle);
         let triggers = self.machine.live_triggers_at(place);
         let mut things = floor.things_at(square).chain(floor.doors_over(square));
-        let stands_alone = things.any(|(key, _)| self.apart.contains(&key));
+        let stands_alone =
+            things.any(|(key, thing)| thing.side.is_none() && self.apart.contains(&key));
         if !stands_alone && triggers.is_empty() {
             return BARE;
         }
@@ -43,6 +46,10 @@ impl Classifier for Sites<'_> {
             return fresh;
         }
         *self.shared.entry(triggers.to_vec()).or_insert(fresh)
+    }
+
+    fn minds(&self, door: ThingKey) -> bool {
+        self.apart.contains(&door)
     }
 }
 
@@ -55,10 +62,17 @@ impl<'a> Sites<'a> {
         let apart = FxHashSet::from_iter(plan.things_set_apart());
         let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
         special.extend(machine.squares_that_may_disturb());
-        let mut sites =
-            Self { machine, apart, special, found: Vec::new(), shared: FxHashMap::default() };
+        let mut sites = Self {
+            machine,
+            apart,
+            special,
+            found: Vec::new(),
+            shared: FxHashMap::default(),
+            door_steps: Vec::new(),
+        };
         let scanned =
             scan::regions(plan, &Gates::open_with(PitRule::AllAreFloor), &mut sites, cancel)?;
+        sites.door_steps = scanned.door_steps;
         Ok((scanned.regions, sites))
     }
 
@@ -72,6 +86,17 @@ impl<'a> Sites<'a> {
                 (place, PartyMove::Step(side)),
                 (place.toward(side), PartyMove::Step(side.opposite())),
             ]);
+        }
+        for &(from, direction) in &self.door_steps {
+            moves.push((from, PartyMove::Step(direction)));
+        }
+        for (air, _) in plan.open_air() {
+            let floor = plan.floor(air.floor);
+            for side in
+                Direction::ALL.into_iter().filter(|it| !floor.is_air(air.square.toward(*it)))
+            {
+                moves.push((air.toward(side), PartyMove::Step(side.opposite())));
+            }
         }
         let mut joined = FxHashSet::default();
         for &(from, to) in regions.drops.iter() {

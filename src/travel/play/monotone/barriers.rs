@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Barrier, Features};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, Place, Square, ThingKey};
+use crate::sheet::{FloorKey, Place, Square, Thing, ThingKey};
 use crate::travel::play::scan::{BARE, Classifier};
 
 #[derive(Default)]
@@ -66,6 +66,19 @@ impl Barriers {
         number
     }
 
+    /// What it takes to pass some doors and covers.
+    pub(crate) fn features_of<'a>(
+        &self,
+        things: impl Iterator<Item = (ThingKey, &'a Thing)>,
+    ) -> Features {
+        let mut features = Features::default();
+        for &barrier in things.filter_map(|(key, _)| self.barrier_of.get(&key)) {
+            features.barriers.push(barrier);
+            features.needs.extend(&self.barriers[barrier].needs);
+        }
+        features
+    }
+
     /// Equal features have the same number.
     pub(crate) fn number(&mut self, features: Features) -> u32 {
         let next = self.feature_table.len() as u32;
@@ -80,19 +93,12 @@ impl Classifier for Barriers {
 
     /// Squares with the same barriers and triggers have the same number.
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
-        let barriers: Vec<_> = floor
-            .barriers_at(square)
-            .filter_map(|(key, _)| self.barrier_of.get(&key).copied())
-            .collect();
-        let features = Features {
-            needs: barriers
-                .iter()
-                .flat_map(|barrier| &self.barriers[*barrier].needs)
-                .copied()
-                .collect(),
-            barriers,
-            fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
-        };
+        let fires = self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default();
+        let features = Features { fires, ..self.features_of(floor.barriers_at(square)) };
         self.number(features)
+    }
+
+    fn minds(&self, door: ThingKey) -> bool {
+        self.barrier_of.contains_key(&door)
     }
 }

@@ -8,7 +8,7 @@ use super::graph::Region;
 use super::reachable::ReachQuery;
 use super::search::PlaySearch;
 use crate::plan::Plan;
-use crate::sheet::{Axis, Place, ThingKey};
+use crate::sheet::{Place, ThingKey};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::regions::Regions;
 
@@ -35,7 +35,7 @@ pub(crate) fn find(
         for barrier in first..graph.barriers.len().min(first + FACTS) {
             let key = graph.barriers[barrier].thing;
             let floor = plan.floor(plan.thing(key).floor);
-            let Some(door) = floor.door(key) else { continue };
+
             if !floor.is_open(plan.thing(key).at) || !plan.circuit().gate(key).waits_for_triggers()
             {
                 continue;
@@ -47,10 +47,7 @@ pub(crate) fn find(
                 };
                 Some((place, regions.of(place).filter(is_free)?))
             };
-            let pairs = door
-                .span
-                .squares()
-                .flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
+            let pairs = floor.sides_of_door(key).into_iter();
             let mut sides: Vec<_> = pairs
                 .filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?]))
                 .collect();

@@ -2,6 +2,9 @@
 //!
 //! A switch is a region of its own, a dead end off the one that it stands in. Going into it is
 //! pulling it, so the search has only one sort of trigger, and a play can walk past any switch.
+//!
+//! So is a waiting door that stands in an edge: a *doorway*, which the party can enter while the
+//! door is open. It can always go back from there, even if it could not once it is through.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -42,6 +45,8 @@ pub(crate) struct PlainGraph {
     pub triggers: Vec<ThingKey>,
     /// For the region of each switch, how to pull it.
     pub pulls: FxHashMap<Region, Leg>,
+    /// The region of each doorway, with the two squares of a step through it.
+    pub doorways: Vec<(Region, Place, Place)>,
 }
 
 /// What sets a square apart from its neighbours for the search.
@@ -67,7 +72,7 @@ impl PlainGraph {
         cancel: &Cancel,
     ) -> Result<(Regions, Self), Cancelled> {
         let mut barriers = Barriers::of(plan);
-        let Scanned { regions, mut features, mut moves } =
+        let Scanned { regions, mut features, mut moves, door_steps } =
             scan::regions(plan, Gates::OPEN, &mut barriers, cancel)?;
         let mut pulls = FxHashMap::default();
         for trigger in std::mem::take(&mut barriers.switches) {
@@ -79,6 +84,20 @@ impl PlainGraph {
                 .push(barriers.number(Features { fires: vec![trigger], ..Features::default() }));
             moves.extend([(around, own), (own, around)]);
             pulls.insert(own, Leg { to: place, then: Some(PartyMove::pulling(plan, switch)) });
+        }
+        let mut doorways = Vec::new();
+        let mut doorway_of = FxHashMap::default();
+        for &(from, direction) in &door_steps {
+            let to = from.toward(direction);
+            let Some((near, far)) = regions.of(from).zip(regions.of(to)) else { continue };
+            let side = from.square.side(direction);
+            let own = *doorway_of.entry((from.floor, side.as_stored())).or_insert_with(|| {
+                let doors = barriers.features_of(plan.floor(from.floor).doors_in_edge(side));
+                features.push(barriers.number(doors));
+                Region(features.len() as u32 - 1)
+            });
+            moves.extend([(near, own), (own, near), (own, far)]);
+            doorways.push((own, from, to));
         }
         let mut goals = regions.goals(plan, start);
         goals.grow(features.len());
@@ -93,7 +112,7 @@ impl PlainGraph {
             triggers: barriers.triggers.len(),
             goals,
         };
-        Ok((regions, Self { graph, triggers: barriers.triggers, pulls }))
+        Ok((regions, Self { graph, triggers: barriers.triggers, pulls, doorways }))
     }
 }
 

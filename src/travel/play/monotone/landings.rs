@@ -11,7 +11,7 @@ use super::prune;
 use super::traps::TrapMove;
 use crate::plan::Plan;
 use crate::sheet::Place;
-use crate::travel::patches;
+use crate::travel::patches_of;
 use crate::travel::play::Trap;
 use crate::travel::play::regions::{Regions, SquareIndex};
 use crate::travel::play::witness::{Leg, move_between};
@@ -44,6 +44,14 @@ pub(crate) fn traps(
         }
     }
 
+    for &(doorway, from, to) in &plain.doorways {
+        if let Some(trap_move) = regions.of(to).and_then(|far| plays.get(&(doorway, far)))
+            && let Some((near, far)) =
+                regions.layout.square_index(from).zip(regions.layout.square_index(to))
+        {
+            landing_on.entry(to).or_default().push(Fall { from: near, to: far, trap_move });
+        }
+    }
     let mut groups: Vec<Vec<Fall>> = Vec::new();
     let mut group_of = FxHashMap::<&TrapFate, usize>::default();
     for floor in
@@ -57,7 +65,7 @@ pub(crate) fn traps(
                 .filter(|place| place.floor == floor.handle)
                 .filter_map(|place| size.index(place.square)),
         );
-        for patch in patches(size, landings) {
+        for patch in patches_of(floor, landings) {
             let falls: Vec<_> = patch
                 .iter()
                 .flat_map(|square| &landing_on[&square.on(floor.handle)])

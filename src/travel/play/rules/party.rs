@@ -139,6 +139,7 @@ impl Party {
         let can_act = |key: &ThingKey| !self.has_fired(machine, *key) || plan.repeats_actions(*key);
         machine.holds_a_gate(place)
             || machine.hazards.contains(&place)
+            || plan.floor(place.floor).is_air(place.square)
             || machine.live_triggers_at(place).iter().any(can_act)
     }
 
@@ -174,16 +175,17 @@ impl Party {
         bits.iter().filter(|bit| self.settings.get(**bit)).count()
     }
 
-    /// Those of the shut doors over a square that it could unlock, by a step onto it.
+    /// Those of the shut doors on the way onto a square for which it has keys.
     pub(crate) fn could_unlock(
         &self,
         machine: &Machine,
         plan: &Plan,
+        party_move: PartyMove,
         place: Place,
     ) -> Vec<ThingKey> {
         let mut doors = Vec::new();
         let mut keys_needed: BTreeMap<&Name, usize> = BTreeMap::new();
-        for (door, _) in plan.floor(place.floor).doors_over(place.square) {
+        for door in party_move.barriers(plan, place) {
             let Some(gate) = machine.gates.get(&door) else { continue };
             let Some(key_type) = &gate.lock else { continue };
             let is_held = self.settings.holds(&machine.is_held(gate, Some(self.at)));

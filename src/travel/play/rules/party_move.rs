@@ -40,6 +40,18 @@ impl PartyMove {
         Self::Pull(earlier.count())
     }
 
+    /// The doors and covers that it meets on its way onto a square, in the order that they are asked.
+    pub(crate) fn barriers(self, plan: &Plan, onto: Place) -> Vec<ThingKey> {
+        let floor = plan.floor(onto.floor);
+        match self {
+            Self::Step(direction) => {
+                let step = onto.square.side(direction.opposite()).reversed();
+                floor.barriers_across(step).map(|(key, _)| key).collect()
+            }
+            _ => floor.barriers_at(onto.square).map(|(key, _)| key).collect(),
+        }
+    }
+
     /// The square that a step or a flight leads onto, if the party fits with every gate out of its
     /// way.
     pub fn target(self, plan: &Plan, from: Place) -> Option<Place> {

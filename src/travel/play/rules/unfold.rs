@@ -27,8 +27,8 @@ pub enum Happening {
     Fired(ThingKey),
     /// A key opened this door.
     Unlocked(ThingKey),
-    /// This pit or teleporter moved the party.
-    Carried(ThingKey),
+    /// Air, a pit or a teleporter moved the party.
+    Carried(Carrier),
     TookWeight(Place),
     PutWeight(Place),
 }
@@ -51,7 +51,7 @@ impl<F: Follower> Rider for CarriedFollower<'_, F> {
     }
 
     fn land(&mut self, carrier: Carrier) {
-        self.follower.when(Cond::Always(true), Vec::new(), Some(Happening::Carried(carrier.gate)));
+        self.follower.when(Cond::Always(true), Vec::new(), Some(Happening::Carried(carrier)));
         self.machine.arrive(self.plan, carrier.landing, &mut self.follower);
     }
 }
@@ -69,7 +69,7 @@ impl Machine {
             PartyMove::Step(_) => Arrival::ByStep,
             _ => Arrival::Otherwise,
         };
-        match self.begin_move(plan, from, party_move, arrival, follower) {
+        match self.begin_move(plan, from, party_move, follower) {
             Some((place, follower)) => self.carry(plan, place, arrival, follower),
             None => Vec::new(),
         }
@@ -92,13 +92,12 @@ impl Machine {
         plan: &Plan,
         from: Place,
         party_move: PartyMove,
-        arrival: Arrival,
         follower: F,
     ) -> Option<(Place, F)> {
         let follower = match party_move {
             PartyMove::Step(_) | PartyMove::Stairs(_) => {
                 let to = party_move.target(plan, from)?;
-                let follower = self.enter(plan, from, to, arrival, follower)?;
+                let follower = self.enter(plan, from, to, party_move, follower)?;
                 return Some((to, follower));
             }
             PartyMove::Pull(number) => self.pull(plan, from, number, follower)?,
@@ -114,24 +113,24 @@ impl Machine {
         plan: &Plan,
         from: Place,
         to: Place,
-        arrival: Arrival,
+        party_move: PartyMove,
         mut follower: F,
     ) -> Option<F> {
         for pit in falls::bottomless_pits(plan, to) {
             follower = follower.require(self.is_open(pit, from).negated())?;
         }
-        for (barrier, _) in plan.floor(to.floor).barriers_at(to.square) {
-            follower = match arrival {
-                Arrival::ByStep => self.step_through(barrier, from, follower)?,
+        for barrier in party_move.barriers(plan, to) {
+            follower = match party_move {
+                PartyMove::Step(_) => self.step_through(barrier, from, follower)?,
                 // Stairs spend no key.
-                Arrival::Otherwise => follower.require(self.is_open(barrier, from))?,
+                _ => follower.require(self.is_open(barrier, from))?,
             };
         }
         self.arrive(plan, to, &mut follower);
         Some(follower)
     }
 
-    /// Steps onto a door or a cover. If it is shut and has a lock, that spends a key.
+    /// Steps onto or through a door or a cover. If it is shut and has a lock, that spends a key.
     fn step_through<F: Follower>(&self, barrier: ThingKey, from: Place, follower: F) -> Option<F> {
         let is_open = self.is_open(barrier, from);
         let Some(gate) = self.gates.get(&barrier) else { return follower.require(is_open) };

@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, within_budget};
 use super::model::{PlayState, Prepared, Transition, TransitionId};
-use super::regions::Regions;
+
 use super::rules::BitChange;
 use super::{OtherTraps, Trap};
 use crate::sheet::{Name, ThingKey};
 use crate::travel::Cancelled;
+use crate::travel::falls::Carrier;
 use plight::Plight;
 
 /// The most soft-locks that are listed. Each takes searches of its own to put into words.
@@ -53,7 +54,7 @@ pub(crate) struct TrapList<'a> {
 /// What tells one trap from another.
 struct Mistake {
     changes: Vec<BitChange>,
-    carriers: Vec<ThingKey>,
+    carriers: Vec<Carrier>,
     /// The type of key that the door which it enters takes.
     lock: Option<Name>,
     /// `None` if it was too much work to find.
@@ -134,7 +135,7 @@ impl<'a> TrapList<'a> {
 
     /// `is_complete` says whether every trap was offered.
     pub(crate) fn finish(mut self, is_complete: bool) -> FoundTraps {
-        add_squares(self.sheet.regions, &self.fatal_moves, &mut self.listed);
+        add_squares(self.sheet, &self.fatal_moves, &mut self.listed);
         let others = match (self.has_more, is_complete) {
             (true, _) => OtherTraps::Unlisted,
             (false, true) => OtherTraps::None,
@@ -160,12 +161,15 @@ impl<'a> TrapList<'a> {
 }
 
 /// Gives each trap the other squares that its moves are made from.
-fn add_squares(regions: &Regions, fatal_moves: &[(&Transition, usize)], traps: &mut [Trap]) {
+fn add_squares(sheet: &Prepared, fatal_moves: &[(&Transition, usize)], traps: &mut [Trap]) {
+    let regions = sheet.regions;
     let mut squares = BTreeSet::new();
     let mut plain_moves = FxHashMap::default();
     for &(transition, number) in fatal_moves {
         squares.insert((number, transition.square));
-        if transition.carriers.is_empty() {
+        let is_through_an_edge =
+            transition.barriers.iter().any(|door| sheet.plan.thing(*door).side.is_some());
+        if transition.carriers.is_empty() && !is_through_an_edge {
             plain_moves.insert((Some(transition.from), Some(transition.to)), number);
         }
     }

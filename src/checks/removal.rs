@@ -35,7 +35,8 @@ pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
     if is_linked || thing.name.is_some() || thing.note.is_some() || !thing.props.is_empty() {
         let Thing { id, name, note, props, .. } = thing.clone();
         let note = note.or_else(|| {
-            Some(format!("A {} stood here.", thing.kind_name())).filter(|_| name.is_none())
+            Some(format!("There was {} here.", words::one(thing.kind_name())))
+                .filter(|_| name.is_none())
         });
         actions.push(Action::Remove(key));
         actions.push(Action::Add(Box::new(Thing {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::clip::Clipped;
 use super::history::State;
 
-use super::{BlockMove, Clip, Document, Turn};
+use super::{Clip, Document, Turn};
 use crate::plan::Plan;
 use crate::sheet::{FloorPositions, Id, Place, Square, Thing, ThingKey};
 
@@ -60,11 +60,11 @@ impl Clipboard {
         self.outside = Arc::clone(outside);
     }
 
-    /// Call it, after [`Clipboard::follow`], when that change was the move of a block.
-    pub(crate) fn follow_block(&mut self, moved: &BlockMove, document: &Document) {
+    /// Call it, after [`Clipboard::follow`], when that change moved some squares and not others.
+    pub(crate) fn follow_squares(&mut self, carry: impl Fn(Place) -> Square, document: &Document) {
         let Some(by_state) = &mut self.by_state else { return };
         for place in Arc::make_mut(&mut self.outside).squares.values_mut() {
-            place.square = moved.carry(*place);
+            place.square = carry(*place);
         }
         by_state.insert(document.state(), Arc::clone(&self.outside));
     }

@@ -3,7 +3,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Draft, Refusal};
-use crate::sheet::{Floor, FloorKey, Ground, Length, Offset, Rect, Square, Terrain, limits};
+use crate::plan::FloorPlan;
+use crate::sheet::{FloorKey, Ground, Length, Offset, Rect, Square, Terrain, limits};
 
 /// What a stroke lays down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,15 +67,20 @@ impl Draft<'_> {
 }
 
 /// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its
-/// height.
-pub(crate) fn flood(floor: &Floor, from: Square) -> Vec<Square> {
+/// height. Thin walls, and the things in their place, hold the flood in.
+pub(crate) fn flood(floor: FloorPlan, from: Square) -> Vec<Square> {
     let size = floor.size();
     let like = floor.ground(from);
-    size.flood(from, &mut FixedBitSet::with_capacity(size.area()), |square| {
-        let ground = floor.ground(square);
-        ground.terrain == like.terrain
-            && (ground.height == like.height || !ground.terrain.is_open())
-    })
+    size.flood_across(
+        from,
+        &mut FixedBitSet::with_capacity(size.area()),
+        |square| {
+            let ground = floor.ground(square);
+            ground.terrain == like.terrain
+                && (ground.height == like.height || !ground.terrain.is_open())
+        },
+        |side| !floor.edge(side.square, side.direction).is_built(),
+    )
 }
 
 /// The line between two squares, both included, with a corner filled in at each diagonal.

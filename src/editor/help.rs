@@ -1,17 +1,28 @@
 //! The help page, made from the command table and the keymap in force.
 
 use super::command::{
-    CommandInfo, FloorStep, GROUPS, Guided, Pairs, Side, StrokeTo, Tilt, ZoomStep,
+    CommandInfo, FloorStep, GROUPS, Guided, Pairs, PenTip, Side, StrokeTo, Tilt, WallSpread,
+    ZoomStep,
 };
 use super::keymap::Binding;
 use super::{Command, Context, Keymap, PageRow};
 use crate::sheet::{Direction, Terrain};
 
+/// In the order of their keys.
+pub(super) const SIDES: [Direction; 4] =
+    [Direction::West, Direction::South, Direction::North, Direction::East];
+
 /// The first screen of the help: the commands that a newcomer needs, and what they are for.
-fn first_steps() -> [(Vec<Command>, &'static str); 15] {
+fn first_steps() -> [(Vec<Command>, &'static str); 16] {
     use Command as C;
-    let sides = [Direction::West, Direction::South, Direction::North, Direction::East];
-    let terrains = [Terrain::Floor, Terrain::Rock, Terrain::Water, Terrain::Crawl, Terrain::Narrow];
+    let terrains = [
+        Terrain::Floor,
+        Terrain::Rock,
+        Terrain::Water,
+        Terrain::Crawl,
+        Terrain::Narrow,
+        Terrain::Air,
+    ];
     let heights = vec![
         C::Raise(None),
         C::Lower(None),
@@ -20,16 +31,17 @@ fn first_steps() -> [(Vec<Command>, &'static str); 15] {
         C::Levels(Pairs(None)),
     ];
     [
-        (sides.map(|side| C::Go(side, None)).into(), "move; the arrows do too"),
-        (terrains.map(C::Paint).into(), "paint floor, rock, water, crawl, narrow passage"),
+        (SIDES.map(|side| C::Go(side, None)).into(), "move; the arrows do too"),
+        (terrains.map(C::Paint).into(), "paint floor, rock, water, crawl, narrow passage, air"),
         (
-            sides.map(|side| C::Stroke(StrokeTo::Side(side))).into(),
+            SIDES.map(|side| C::Stroke(StrokeTo::Side(side))).into(),
             "move and paint; so do Shift and the arrows",
         ),
         (
             vec![C::Room, C::Dig(None), C::Fill(None), C::Select(None, None)],
             "room, dig a corridor, flood fill, select",
         ),
+        (vec![C::WallMode, C::SecretDoor], "draw thin walls; place a secret door"),
         (heights, "raise or lower the floor, or the ceiling; type a height"),
         (
             vec![C::Door, C::Place(None, Guided(false), None), C::Edit, C::Delete],
@@ -86,6 +98,39 @@ pub fn keys_of(keymap: &Keymap, info: &CommandInfo) -> Vec<String> {
     keys
 }
 
+/// The same, for wall mode.
+fn wall_steps() -> Vec<(Vec<Command>, &'static str)> {
+    use Command as C;
+    vec![
+        (SIDES.map(C::Trace).into(), "move; the arrows do too"),
+        (
+            SIDES.map(|side| C::Wall(side, None)).into(),
+            "draw or rub out the wall on that side, and put the pen there",
+        ),
+        (
+            vec![C::Pen(PenTip::Draw), C::Pen(PenTip::Rub)],
+            "as you move, draw the wall on the pen's side; rub it out",
+        ),
+        (vec![C::Pen(PenTip::Tunnel)], "as you move, break through the walls in your way"),
+        (vec![C::Door, C::SecretDoor], "put a door in the pen's edge; a secret door"),
+        (
+            vec![C::Place(None, Guided(false), None)],
+            "put glass or bars in that edge, or hang a switch on it",
+        ),
+        (
+            vec![
+                C::Select(None, None),
+                C::Pen(PenTip::Draw),
+                C::Walls(WallSpread::All),
+                C::Pen(PenTip::Rub),
+            ],
+            "select, and then wall it round, wall every edge, or rub all out",
+        ),
+        (vec![C::Back], "lift the pen, or leave wall mode"),
+        (vec![C::Prompt], "type any command below; a click draws or rubs out a wall too"),
+    ]
+}
+
 /// The same, for first person.
 fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
     use Command as C;
@@ -118,11 +163,12 @@ fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
     ]
 }
 
-/// It begins with the keys of first person if that is the `context`, and otherwise with those for
-/// drawing.
+/// It begins with the keys of first person or wall mode if that is the `context`, and otherwise
+/// with those for drawing.
 pub(crate) fn page(rules: &crate::sheet::Rules, keymap: &Keymap, context: Context) -> Vec<PageRow> {
     let (context, heading, steps) = match context {
         Context::FirstPerson => (context, "In first person", walking_steps()),
+        Context::Walls => (context, "In wall mode", wall_steps()),
         _ => (Context::Draw, "First steps", first_steps().into()),
     };
     let keys = |commands: &[Command]| {

@@ -1,9 +1,12 @@
 //! The keys that the status line offers.
 
-use super::command::{Claim, FloorStep, Guided, Neighbour, Resolution, ResolveScope, Side, Tilt};
+use super::command::{
+    Claim, FloorStep, Guided, Neighbour, PenTip, Resolution, ResolveScope, Side, Tilt, WallSpread,
+};
 
+use super::help::SIDES;
 use super::{Command as C, Editor, Gesture, Mode};
-use crate::sheet::{Axis, Kind, Terrain};
+use crate::sheet::{Axis, Direction, Kind, Terrain};
 
 /// The most useful keys just now, each with a word or two, most useful first. Help is always last.
 pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
@@ -17,6 +20,23 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Back, "map"),
             (C::StepLast, "end"),
             (C::StepBack, "back"),
+        ],
+        Mode::Draw if editor.pen().is_some() && editor.open.selection.is_some() => &[
+            (C::Pen(PenTip::Draw), "wall round"),
+            (C::Walls(WallSpread::All), "all edges"),
+            (C::Pen(PenTip::Rub), "rub out"),
+            (C::Back, "drop"),
+        ],
+        Mode::Draw if editor.pen().is_some() => &[
+            (C::Wall(Direction::West, None), "wall"),
+            (C::Pen(PenTip::Draw), "draw"),
+            (C::Pen(PenTip::Rub), "rub"),
+            (C::Door, "door"),
+            (C::Back, "leave"),
+            (C::Pen(PenTip::Tunnel), "tunnel"),
+            (C::SecretDoor, "secret door"),
+            (C::Place(None, Guided(false), None), "thing"),
+            (C::Select(None, None), "select"),
         ],
         Mode::Draw if editor.open.conflict_here().is_some() => &[
             (C::Resolve(Resolution::Ours, None), "take ours"),
@@ -41,6 +61,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         Mode::Draw if editor.open.selection.is_some() => &[
             (C::Rect, "fill"),
             (C::Room, "room"),
+            (C::WallMode, "wall round"),
             (C::Raise(None), "raise"),
             (C::Copy, "copy"),
             (C::Cut, "cut"),
@@ -70,6 +91,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Monster(None), "monster"),
             (C::Next, "next fault"),
             (C::Paint(Terrain::Rock), "rock"),
+            (C::WallMode, "walls"),
             (C::FirstPerson, "walk"),
             (C::Stamp(None), "stamp"),
             (C::Order, "order"),
@@ -133,11 +155,15 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         ],
         Mode::Point(_) => &[(C::Confirm, "make it"), (C::Back, "cancel")],
     };
-    wanted
-        .iter()
-        .chain(&[(C::Help, "help")])
-        .map(|(command, label)| (editor.key_for(command), *label))
-        .collect()
+    let mut hints = Vec::new();
+    for (command, label) in wanted.iter().chain(&[(C::Help, "help")]) {
+        let key = match command {
+            C::Wall(..) => SIDES.map(|side| editor.key_for(&C::Wall(side, None))).concat(),
+            _ => editor.key_for(command),
+        };
+        hints.push((key, *label));
+    }
+    hints
 }
 
 /// In first person, what can be done with a thing underfoot or just ahead comes first.

@@ -4,11 +4,11 @@ use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
 use crate::sheet::{
-    Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Terrain, Thing,
-    ThingKey, WireEffect, WireEnd, words,
+    Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Place, Terrain,
+    Thing, ThingKey, WireEffect, WireEnd, words,
 };
 use crate::travel::chase::Chase;
-use crate::travel::{Body, Gates, Mover, Reason};
+use crate::travel::{Body, Gates, Mover, PitRule, Reason, good_landing, landing_of_air};
 
 /// A label in its role, and the text that goes with it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,6 +50,13 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
     let kind = if editor.open.vantage.is_some() { format!("{kind} ahead") } else { kind };
     let mut found =
         Inspection { square: vec![heading(square.to_string(), kind)], ..Inspection::default() };
+    if floor.is_air(square) {
+        let landing = landing_of_air(plan, editor.open.cursor);
+        let text = landing.map_or("nothing: it is a chasm".to_owned(), |it| {
+            plan.sheet().describe(it, floor.handle)
+        });
+        found.square.push(fact("drops to", text));
+    }
     if ground.terrain.is_open() {
         let top = ground
             .terrain
@@ -68,6 +75,13 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
                     || edge.gap != floor.ceiling(square)
                     || edge.from == Terrain::Crawl
             };
+            if floor.edge(square, side).is_built() {
+                let things = floor.things_in_edge(square.side(side)).map(|(_, it)| it.kind_name());
+                let text = words::list(things);
+                found
+                    .edges
+                    .push(fact(side.name(), if text.is_empty() { "thin wall" } else { &text }));
+            }
             let edge = floor.crossing(square, side).filter(is_listed);
             found.edges.extend(edge.map(|edge| {
                 fact(side.name(), format!("{}, {}", edge.step_words(), edge.gap_words()))
@@ -82,6 +96,16 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
                 mover.stand_at(stairs.place()).is_ok()
                     && flights.next().is_some_and(|flight| flight.outcome.is_ok())
             }),
+            None if let Some(side) =
+                editor.open.thing_here().ok().and_then(|(_, it)| it.edge()) =>
+            {
+                who_passes(plan, "lets by", |mover| {
+                    [side, side.reversed()]
+                        .into_iter()
+                        .any(|it| mover.pass_things_in_edge(floor, it).is_ok())
+                })
+            }
+            None if let Some(facts) = who_falls(plan, editor.open.cursor) => facts,
             None => who_passes(plan, "fits", |mover| mover.stand_at(editor.open.cursor).is_ok()),
         };
     }
@@ -132,6 +156,22 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
         found.mode.insert(1, fact("holds", party.inventory(machine)));
     }
     found
+}
+
+/// For a square through which the party falls: who goes in, by falling or by flying.
+fn who_falls(plan: &Plan, place: Place) -> Option<Vec<Fact>> {
+    let mut things = plan.floor(place.floor).things_at(place.square);
+    let has_open_pit = things.any(|(key, pit)| {
+        pit.kind == Kind::Pit && plan.starts_open(key) && good_landing(plan, pit).is_some()
+    });
+    if !has_open_pit && landing_of_air(plan, place).is_none() {
+        return None;
+    }
+    let falling = &Gates::open_with(PitRule::ThoseWithLandingsAreFloor);
+    Some(who_passes(plan, "lets in", |mover| {
+        let gates = if mover.body.class.is_none() { falling } else { mover.gates };
+        Mover { gates, ..mover }.stand_at(place).is_ok()
+    }))
 }
 
 /// Whole classes are named as classes, to keep it short.
@@ -247,6 +287,15 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         .map(|it| plan.sheet().describe(it, thing.floor));
     let lists = [
         ("is", words::list(qualities(plan, key, thing))),
+        ("in", words::list(thing.edge())),
+        (
+            "hangs on",
+            words::list(
+                plan.floor(thing.floor)
+                    .wall_under(thing)
+                    .map(|it| format!("the {} wall", it.direction.name())),
+            ),
+        ),
         ("lock", lock.unwrap_or_default()),
         ("fits", fits.unwrap_or_default()),
         ("opens", wired(WireEffect::Acts(GateAction::Opens))),
@@ -324,7 +373,8 @@ fn qualities(plan: &Plan, key: ThingKey, thing: &Thing) -> impl Iterator<Item = 
         (thing.once, "used once"),
         (thing.keep, "never spent"),
     ];
-    let ways = [("one-way", thing.one_way), ("facing", thing.facing)];
+    let is_hung = plan.floor(thing.floor).wall_under(thing).is_some();
+    let ways = [("one-way", thing.one_way), ("facing", thing.facing.filter(|_| !is_hung))];
     let ways = ways.into_iter().filter_map(|(word, way)| Some(format!("{word} {}", way?.name())));
     flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, text)| text.to_owned()).chain(ways)
 }

@@ -36,6 +36,7 @@ pub enum Context {
     /// While the user points at where something should go.
     Point,
     FirstPerson,
+    Walls,
 }
 
 pub enum KeyMatch<'a> {
@@ -46,7 +47,7 @@ pub enum KeyMatch<'a> {
 }
 
 impl Context {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Any,
         Self::Draw,
         Self::Monster,
@@ -54,17 +55,23 @@ impl Context {
         Self::Replay,
         Self::Point,
         Self::FirstPerson,
+        Self::Walls,
     ];
 
     pub fn name(self) -> &'static str {
-        ["any", "draw", "monster", "chase", "replay", "point", "first-person"][self as usize]
+        ["any", "draw", "monster", "chase", "replay", "point", "first-person", "walls"]
+            [self as usize]
     }
 
-    /// The tables to look in, in order. The map can be drawn on in monster mode too.
+    /// The tables to look in, in order. The map can be drawn on in monster mode and wall mode too.
     fn layers(self) -> impl Iterator<Item = Self> {
-        [Some(self), (self == Self::Monster).then_some(Self::Draw), Some(Self::Any)]
-            .into_iter()
-            .flatten()
+        [
+            Some(self),
+            matches!(self, Self::Monster | Self::Walls).then_some(Self::Draw),
+            Some(Self::Any),
+        ]
+        .into_iter()
+        .flatten()
     }
 }
 

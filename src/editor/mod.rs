@@ -48,6 +48,7 @@ pub(crate) use preview::Preview;
 pub use preview::preview;
 pub(crate) use reply::Reply;
 pub use samples::SAMPLES;
+pub(crate) use state::PenTip;
 pub use state::{Button, Editor, Mode};
 pub(crate) use state::{
     ChangeReport, DiskChange, FloorSet, Gesture, Messages, OpenSheet, OrderReport, Panel,

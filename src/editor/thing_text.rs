@@ -4,7 +4,7 @@ use toml::Value;
 
 use super::Outcome;
 use super::overlay::{FormRow, ThingField};
-use crate::sheet::{Field, Kind, OwnField, Thing, WireEffect, WireEnd, words};
+use crate::sheet::{Field, Id, Kind, OwnField, Thing, WireEffect, WireEnd, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
@@ -34,8 +34,8 @@ pub(crate) fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
         let help =
             Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
         format!(
-            "a {} has no key {}{}",
-            thing.kind_name(),
+            "{} has no key {}{}",
+            words::one(thing.kind_name()),
             words::quoted(key),
             help.unwrap_or_else(|| format!("; it has {}", names.join(", ")))
         )
@@ -75,8 +75,26 @@ pub(crate) fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField
     built_in().take(2).chain(own).chain(built_in().skip(2))
 }
 
-/// A row of a form for each of those.
-pub(crate) fn form_rows(thing: &Thing) -> Vec<FormRow> {
+/// Whether a form shows a key even while it is not set. Wires are made by pointing, and the rest
+/// are seldom wanted.
+fn is_usual(field: Field) -> bool {
+    !matches!(
+        field,
+        Field::Id
+            | Field::At
+            | Field::Across
+            | Field::Span
+            | Field::Side
+            | Field::Wire(_)
+            | Field::Facing
+            | Field::Allow
+            | Field::Props
+    )
+}
+
+/// A row of a form for each of a thing's keys, and how many of them are usual or set. Those come
+/// first.
+pub(crate) fn form_rows(thing: &Thing) -> (Vec<FormRow>, usize) {
     let row = |(name, field): (&str, ThingField)| {
         let (text, hint) = match &field {
             ThingField::BuiltIn(field) => {
@@ -89,7 +107,19 @@ pub(crate) fn form_rows(thing: &Thing) -> Vec<FormRow> {
         };
         FormRow::new(name, text, hint, Some(field))
     };
-    fields_of(thing).map(row).collect()
+    let rank = |field: &ThingField| match field {
+        ThingField::BuiltIn(field) if !is_usual(*field) => {
+            let is_made_up = *field == Field::Id
+                && thing.id.as_ref().is_some_and(|id| Id::is_made_up(id.as_str()));
+            let is_set = field.get(thing).is_some() && *field != Field::At && !is_made_up;
+            if is_set { 1 } else { 2 }
+        }
+        _ => 0,
+    };
+    let mut fields: Vec<_> = fields_of(thing).collect();
+    fields.sort_by_key(|(_, field)| rank(field));
+    let shown = fields.partition_point(|(_, field)| rank(field) < 2);
+    (fields.into_iter().map(row).collect(), shown)
 }
 
 fn own_hint(field: &OwnField) -> String {
@@ -140,8 +170,8 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::OneWay => "entered from any side",
         Field::Secret => "false",
         Field::Drops => "true: to the floor below",
-        Field::Facing => "the wall that it hangs on, or the way that it looks",
-        Field::Side => "it fills its square",
+        Field::Facing => "the wall that it hangs on, or where it looks",
+        Field::Side => "the edge that it stands in, such as north",
         Field::Id => "for links to it",
         Field::Rule => "the storey's, if it has one",
 

@@ -19,17 +19,31 @@ impl Tiles {
 
     /// The squares with their things and their heights.
     pub(crate) fn new(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
-        Self::with(theme, moment, floor, area, false, true)
+        Self::with(theme, moment, floor, area, false, true).walled(theme, moment, floor)
     }
 
     /// The same, with nothing written across them.
     pub(crate) fn bare(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
-        Self::with(theme, moment, floor, area, false, false)
+        Self::unwalled(theme, moment, floor, area, false).walled(theme, moment, floor)
     }
 
-    /// The squares with their things, their heights and the names of the rooms.
-    pub(crate) fn named(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
-        Self::with(theme, moment, floor, area, true, true)
+    /// The squares with their things, and if asked their heights and the names of the rooms. The
+    /// caller adds the thin walls, once it has drawn its own marks.
+    pub(crate) fn unwalled(
+        theme: &Theme,
+        moment: Moment,
+        floor: FloorPlan,
+        area: Rect,
+        has_text: bool,
+    ) -> Self {
+        Self::with(theme, moment, floor, area, has_text, has_text)
+    }
+
+    fn walled(mut self, theme: &Theme, moment: Moment, floor: FloorPlan) -> Self {
+        for (square, tile) in self.area.squares().zip(&mut self.tiles) {
+            theme.add_walls(tile, 0, moment, floor, square);
+        }
+        self
     }
 
     fn with(
@@ -59,7 +73,8 @@ impl Tiles {
             let plain = [theme.glyph(Glyph::terrain(terrain)), theme.glyph(Glyph::Sky)];
             let is_unmarked = !terrain.is_open()
                 || (ground.glyphs[1] == ' ' && plain.contains(&ground.glyphs[0]));
-            tiles.is_blank.push(is_unmarked && (is_bare || tile == ground));
+            let is_blank = is_unmarked && (is_bare || tile == ground);
+            tiles.is_blank.push(is_blank && !Theme::has_walls(floor, square));
             tiles.tiles.push(tile);
         }
         if has_names {

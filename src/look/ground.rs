@@ -1,7 +1,7 @@
 //! How a square looks without its things: a tint for its height, and a mark wherever the height
 //! changes.
 
-use super::{Glyph, Role, Style, Theme, Tile};
+use super::{Glyph, Moment, Role, Style, Theme, Tile};
 use crate::plan::FloorPlan;
 use crate::sheet::{Cell, Direction, Length, Offset, Square, Terrain};
 
@@ -27,6 +27,9 @@ impl Theme {
             };
             return Tile::plain([self.glyph(glyph); 2], self.style(role));
         }
+        if cell.terrain == Terrain::Air {
+            return self.air_tile(floor, square);
+        }
         let ground = floor.ground_of(cell);
         let mut tile = match ground.terrain {
             Terrain::Floor if ground.ceiling == Length::SKY => {
@@ -41,7 +44,9 @@ impl Theme {
         let lip = |side: Direction| {
             let beside = cell_at(square.toward(side));
             let is_flat = cell.terrain.uphill().is_none() && beside.terrain.uphill().is_none();
-            if !beside.terrain.is_open() || (is_flat && beside.height == cell.height) {
+            if matches!(beside.terrain, Terrain::Rock | Terrain::Air)
+                || (is_flat && beside.height == cell.height)
+            {
                 return None;
             }
             match -floor.crossing(square, side)?.step {
@@ -72,5 +77,32 @@ impl Theme {
             mark(1, worst([east, south, north]).or(west));
         }
         tile
+    }
+
+    /// Air shows the floor below it faintly, and nothing where there is nothing below.
+    fn air_tile(&self, floor: FloorPlan, square: Square) -> Tile {
+        let style = self.style(Role::Air);
+        let below = floor.plan.sheet().floor_below(floor.handle).map(|key| floor.plan.floor(key));
+        let Some(below) = below.filter(|below| below.is_open_or_wall(square)) else {
+            return Tile::plain([' '; 2], style);
+        };
+        if !below.is_open(square) {
+            return Tile::plain(
+                [self.glyph(Glyph::Ghost); 2],
+                Style { fg: self.style(Role::Rock).fg, ..style },
+            );
+        }
+        let mut glyphs = [self.glyph(Glyph::Air), ' '];
+        if !matches!(below.terrain(square), Terrain::Floor | Terrain::Air) {
+            glyphs[1] = self.glyph(Glyph::terrain(below.terrain(square)));
+        }
+        let things =
+            below.things_at(square).filter(|(_, it)| !it.kind.is_label() && it.side.is_none());
+        if let Some((_, thing)) = things.min_by_key(|(_, thing)| thing.kind) {
+            glyphs[1] = self.sign_of(thing).0;
+        }
+        let mut tile = Tile::plain(glyphs, style);
+        self.add_walls(&mut tile, 1, Moment(None), below, square);
+        Tile::plain(tile.glyphs, style)
     }
 }

@@ -19,7 +19,7 @@ impl Tiles {
         let corner = self.area.first - Square::default();
         let height_at = |square: Square| {
             let cell = cell_at(square + corner);
-            (cell.terrain.is_open() && cell.terrain.uphill().is_none())
+            (!matches!(cell.terrain, Terrain::Rock | Terrain::Air | Terrain::Ramp(_)))
                 .then(|| floor.value(Layer::Heights, cell.height))
         };
         let heights: Vec<_> = (0..size.height)

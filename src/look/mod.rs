@@ -10,6 +10,7 @@ mod read;
 mod room_names;
 mod theme;
 mod tile;
+mod walls;
 
 pub(crate) use area::Tiles;
 pub use colour::{Colour, Depth};

@@ -42,6 +42,7 @@ pub struct Style {
     pub bold: bool,
     pub reverse: bool,
     pub dim: bool,
+    pub underline: bool,
 }
 
 impl Theme {
@@ -148,6 +149,7 @@ impl Style {
             bold: self.bold || top.bold,
             reverse: self.reverse != top.reverse,
             dim: self.dim || top.dim,
+            underline: self.underline || top.underline,
         }
     }
 
@@ -162,6 +164,9 @@ impl Style {
             anstyle::Style::new().fg_color(self.fg.and_then(ansi)).bg_color(self.bg.and_then(ansi));
         if self.bold {
             style = style.bold();
+        }
+        if self.underline {
+            style = style.underline();
         }
         if self.reverse {
             style = style.invert();

@@ -28,7 +28,7 @@ impl Tile {
 }
 
 impl Theme {
-    /// A square with its edges, and whatever stands on it or spans it.
+    /// A square with its lips, and whatever stands on it or spans it.
     pub fn tile(&self, floor: FloorPlan, square: Square) -> Tile {
         self.with_things(
             self.ground_tile(floor, square, |near| floor.grid.get(near)),
@@ -63,9 +63,11 @@ impl Theme {
         if !floor.is_open(square) && floor.things_at(square).any(|(_, thing)| is_drawn(thing)) {
             tile = Tile::plain([' '; 2], self.style(Role::Rock));
         }
-        let standing = moment
-            .things_at(floor, square)
-            .filter(|(_, thing)| thing.kind != Kind::Door && is_drawn(thing));
+        let standing = moment.things_at(floor, square).filter(|(_, thing)| match thing.edge() {
+            // Beside rock there is no thin wall to draw it in.
+            Some(side) => !floor.is_open_on_both_sides(side),
+            None => thing.kind != Kind::Door && is_drawn(thing),
+        });
         let (first, count) = standing.fold((None, 0), |(first, count), thing| {
             let first = first
                 .filter(|(_, first): &(_, &Thing)| first.kind <= thing.1.kind)
@@ -130,6 +132,10 @@ impl Theme {
         tile.tint(Style { bg: style.bg, ..Style::default() });
         tile.stamp(0, first, style);
         let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
+        let sign = sign.or(floor
+            .wall_under(thing)
+            .or(thing.edge())
+            .map(|wall| Glyph::one_way(wall.direction)));
         let sign = sign.or(has_company.then_some(Glyph::Several)).map(|sign| self.glyph(sign));
         if let Some(second) = sign.or((letter != ' ').then_some(letter)) {
             tile.stamp(1, second, style);
@@ -138,7 +144,13 @@ impl Theme {
 
     /// The first glyph is its rule's initial, and the second says how it opens. Its colour says
     /// whether it is shut.
-    fn door_tile(&self, floor: FloorPlan, key: ThingKey, door: &Thing, is_shut: bool) -> Tile {
+    pub(super) fn door_tile(
+        &self,
+        floor: FloorPlan,
+        key: ThingKey,
+        door: &Thing,
+        is_shut: bool,
+    ) -> Tile {
         let tag = is_shut.then(|| floor.plan.key_tag(key)).flatten();
         let locked = tag.map_or(self.style(Role::Locked), |tag| self.key_style(tag));
         let (glyph, own) = self.sign_of(door);

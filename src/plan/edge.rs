@@ -35,6 +35,11 @@ impl Edge {
         matches!(self, Self::Open(_))
     }
 
+    /// Whether a thin wall stands in it, or a thing in place of one.
+    pub fn is_built(self) -> bool {
+        matches!(self, Self::Wall | Self::Filled(_))
+    }
+
     /// Whether it is rock or a thin wall.
     pub fn is_solid(self) -> bool {
         matches!(self, Self::Rock | Self::Wall)
@@ -124,6 +129,22 @@ impl<'a> FloorPlan<'a> {
     /// The doors that stand in any edge of a square.
     pub(crate) fn doors_round(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         Direction::ALL.into_iter().flat_map(move |side| self.doors_in_edge(square.side(side)))
+    }
+
+    /// The wall that a thing hangs on, if it is of a kind that does and it faces one.
+    pub(crate) fn wall_under(self, thing: &Thing) -> Option<Side> {
+        let facing = thing.facing.filter(|_| thing.hangs_on_walls() && self.is_open(thing.at))?;
+        if self.edge(thing.at, facing).is_solid() { Some(thing.at.side(facing)) } else { None }
+    }
+
+    /// How many squares one could go straight on from a square, up to `most`, with every door open.
+    pub(crate) fn free_run(self, from: Square, way: Direction, most: i32) -> usize {
+        let squares = (0..most).map(|far| from + way.offset().times(far));
+        squares
+            .take_while(|square| {
+                self.is_open(square.toward(way)) && self.edge(*square, way) != Edge::Wall
+            })
+            .count()
     }
 
     /// Whether a square [joins freely](Footing::joins_freely) with the one on this side of it.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::key_tags::KeyTags;
 
-use crate::sheet::{Kind, Name, Square, Thing, ThingKey};
+use crate::sheet::{Kind, Name, Place, Square, Thing, ThingKey};
 
 /// A thing in file order: its floor's index, then its key.
 type Ranked = (usize, ThingKey);
@@ -26,6 +26,8 @@ pub(crate) struct Links {
     pub with_landings: BTreeSet<ThingKey>,
     /// The pits that drop straight to the floor below, by their square.
     pub shafts: BTreeSet<(Square, ThingKey)>,
+    /// Each square that a field names, with the thing that has the field.
+    pub named_squares: BTreeSet<(Place, ThingKey)>,
     /// Worked out when the map is drawn, and forgotten when a key changes.
     pub key_tags: OnceLock<KeyTags>,
     /// By the type of key: the doors that take it, and the keys that have it.
@@ -62,6 +64,7 @@ impl Links {
         if thing.drops_straight_down() {
             self.shafts.insert((thing.at, key));
         }
+        self.named_squares.extend(thing.own_squares().map(|square| (square.on(thing.floor), key)));
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
@@ -86,6 +89,9 @@ impl Links {
 
         if self.all_keys.remove(&(floor_index, key)) {
             self.key_tags.take();
+        }
+        for square in thing.own_squares() {
+            self.named_squares.remove(&(square.on(thing.floor), key));
         }
         self.with_landings.remove(&key);
         self.shafts.remove(&(thing.at, key));

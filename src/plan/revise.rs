@@ -92,6 +92,9 @@ impl Plan {
         let mut doors = BTreeSet::new();
         for place in squares {
             let floor = self.floor(place.floor);
+            let naming =
+                self.links.named_squares.range((place, ThingKey::FIRST)..=(place, ThingKey::LAST));
+            dirty.things.extend(naming.map(|(_, key)| *key));
             // A ramp's side edges depend on the square that it points at, which is a corner away
             // from its neighbours.
             for near in Rect::of(place.square).widened(1).squares() {

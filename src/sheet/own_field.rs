@@ -18,6 +18,8 @@ pub struct OwnField {
     pub choices: Vec<String>,
     /// The least and the most that a `number` may be.
     pub range: [Option<f64>; 2],
+    /// Whether a `square` must be one that is not rock.
+    pub must_be_open: bool,
     pub default: Option<Value>,
     pub is_required: bool,
     pub help: String,
@@ -58,7 +60,7 @@ impl FieldType {
 
 impl OwnField {
     const KEYS: &[&str] =
-        &["type", "list", "choices", "range", "min", "max", "default", "required", "help"];
+        &["type", "list", "choices", "range", "min", "max", "open", "default", "required", "help"];
 
     /// Reads a table, or a type that stands for a table with only that.
     pub(super) fn read(entry: &RuleEntry, unknown: &mut UnknownRules) -> Result<Self, RulesError> {
@@ -73,6 +75,7 @@ impl OwnField {
             is_list: false,
             choices: Vec::new(),
             range: [None; 2],
+            must_be_open: false,
             default: None,
             is_required: false,
             help: String::new(),
@@ -100,6 +103,7 @@ impl OwnField {
                 "min" => field.range[0] = Some(key.read(finite)?),
                 "max" => field.range[1] = Some(key.read(finite)?),
                 "default" => field.default = Some(key.read(|it| Ok(it.clone()))?),
+                "open" => field.must_be_open = key.read(value::truth)?,
                 "required" => field.is_required = key.read(value::truth)?,
                 "help" => key.read(value::text)?.clone_into(&mut field.help),
                 _ => unknown.push((key.origin, Self::KEYS)),
@@ -118,6 +122,9 @@ impl OwnField {
             }
             [Some(_), _] | [_, Some(_)] if self.holds != FieldType::Number => {
                 "only a number has a range"
+            }
+            _ if self.must_be_open && self.holds != FieldType::Square => {
+                "only a square can be `open`"
             }
             [Some(least), Some(most)] if least > most => "the least value of a range comes first",
             _ if self.is_required && self.default.is_some() => {
@@ -202,6 +209,7 @@ impl OwnField {
             (FieldType::Text, _) => "text".to_owned(),
             (FieldType::Bool, _) => "true or false".to_owned(),
             (FieldType::Link, _) => "the id of a thing".to_owned(),
+            (FieldType::Square, _) if self.must_be_open => "an open square, as in 3,2".to_owned(),
             (FieldType::Square, _) => "a square, as in 3,2".to_owned(),
             (FieldType::Choice, _) => format!("one of {}", self.choices.join(", ")),
             (FieldType::Number, [None, None]) => "a number".to_owned(),

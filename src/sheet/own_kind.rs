@@ -121,8 +121,10 @@ impl OwnKind {
                 .field(field.key())
                 .is_some_and(|it| !SheetFormat::lets_own_field_hide(like, it));
             if is_built_in || ["kind", Conflict::KEY].contains(&field.key()) {
-                return Err(field
-                    .refuse(format!("a {} has this key already; choose another name", kind.name)));
+                return Err(field.refuse(format!(
+                    "{} has this key already; choose another name",
+                    words::one(kind.name.as_str())
+                )));
             }
             kind.fields.push(OwnField::read(&field, unknown)?);
         }

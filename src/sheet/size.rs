@@ -6,7 +6,7 @@ use std::str::FromStr;
 use fixedbitset::FixedBitSet;
 
 use super::square::two_numbers;
-use super::{Square, ValueError, limits};
+use super::{Direction, Side, Square, ValueError, limits};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Size {
@@ -53,6 +53,17 @@ impl Size {
         seen: &mut FixedBitSet,
         belongs: impl Fn(Square) -> bool,
     ) -> Vec<Square> {
+        self.flood_across(first, seen, belongs, |_| true)
+    }
+
+    /// The same, across only the edges that `is_crossed` admits.
+    pub(crate) fn flood_across(
+        self,
+        first: Square,
+        seen: &mut FixedBitSet,
+        belongs: impl Fn(Square) -> bool,
+        is_crossed: impl Fn(Side) -> bool,
+    ) -> Vec<Square> {
         let mut add = |square: Square, found: &mut Vec<Square>| {
             if let Some(index) = self.index(square)
                 && !seen[index]
@@ -66,8 +77,10 @@ impl Size {
         add(first, &mut found);
         let mut done = 0;
         while let Some(square) = found.get(done).copied() {
-            for side in square.sides() {
-                add(side, &mut found);
+            for side in Direction::ALL.map(|direction| square.side(direction)) {
+                if is_crossed(side) {
+                    add(side.beyond(), &mut found);
+                }
             }
             done += 1;
         }

@@ -24,7 +24,7 @@ pub enum ValueError {
     /// It breaks a rule that needs no figures to state.
     #[error("{0}")]
     Invalid(&'static str),
-    #[error("a {} {}", kind.name(), format.how_to_get())]
+    #[error("{} {}", super::words::one(kind.name()), format.how_to_get())]
     KindNeedsFormat { kind: Kind, format: SheetFormat },
     #[error(transparent)]
     Format(#[from] UnknownFormat),

@@ -98,6 +98,13 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// `a door`, `an exit`.
+pub(crate) fn one(noun: &str) -> String {
+    let is_said_with_a_vowel = noun.starts_with(['a', 'e', 'i', 'o', 'u'])
+        && !["uni", "use", "one-", "eu"].iter().any(|start| noun.starts_with(start));
+    format!("{} {noun}", if is_said_with_a_vowel { "an" } else { "a" })
+}
+
 /// Like [`count`], with commas between the thousands: `1,240 squares`.
 pub(crate) fn large_count(number: usize, noun: &str) -> String {
     let mut text = count(number, noun);

@@ -61,6 +61,7 @@ impl Project {
         let lines = Rules::BUILT_IN
             .lines()
             .map(|line| format!("{}{line}\n", if is_kept(line) { "" } else { "# " }));
-        std::iter::once(intro.to_owned()).chain(lines).collect()
+        std::iter::once(intro.to_owned()).chain(lines).collect::<String>()
+            + include_str!("starter-kinds.toml")
     }
 }

@@ -3,14 +3,14 @@ use toml::Value;
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{FieldType, OwnField, Severity, Size, Thing, ThingKey, value, words};
+use crate::sheet::{FieldType, Floor, OwnField, Severity, Thing, ThingKey, value, words};
 
 pub(crate) static CHECK: Check = Check {
     code: "bad-field",
     severity: Severity::Error,
     doc: "\
 A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or
-out of range, names a square off the map, or has a key that its kind does not define.
+out of range, names a square off the map, names rock where the field asks for `open` squares, or has a key that its kind does not define.
 
 The fix mends a misspelt field or choice, or takes the quotes off a number, `true` or `false`. It
 is safe only when it does nothing but take the quotes off.",
@@ -57,7 +57,7 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
     let defaults = unset.filter_map(|field| Some((&field.name, field.default.as_ref()?)));
     for (name, value) in thing.unknown.iter().chain(defaults) {
         let outcome = match (thing.own_field(name), thing.kind.field(name)) {
-            (Some(field), _) => check_own_field(field, value, floor.size()),
+            (Some(field), _) => check_own_field(field, value, &floor),
             // `unknown-key` says that it needs a later format.
             (_, Some(_)) if plan.sheet().field(thing, name).is_none() => Ok(()),
             (_, Some(field)) => field.set(&mut thing.clone(), Some(value)).map_err(String::from),
@@ -97,15 +97,18 @@ fn meant<'a>(thing: &'a Thing, misspelt: &str) -> Option<&'a str> {
     words::probably(misspelt, own.chain(built_in))
 }
 
-/// Checks a value against its field, and any square in it against the size of the thing's floor.
-fn check_own_field(field: &OwnField, value: &Value, size: Size) -> Result<(), String> {
+/// Checks a value against its field, and any square in it against the thing's floor.
+fn check_own_field(field: &OwnField, value: &Value, floor: &Floor) -> Result<(), String> {
     let checked = field.check(value)?;
     if field.holds != FieldType::Square {
         return Ok(());
     }
     for square in field.items(&checked).iter().flat_map(value::square) {
-        if size.index(square).is_none() {
-            return Err(format!("{square} is off the {size} map"));
+        if !floor.contains(square) {
+            return Err(format!("{square} is off the {} map", floor.size()));
+        }
+        if field.must_be_open && !floor.is_open(square) {
+            return Err(format!("{square} is rock, and it asks for open squares"));
         }
     }
     Ok(())

@@ -38,8 +38,9 @@ fn misfit(placed: PlacedThing) -> Option<String> {
     // Every square of a span is as wide as the door's own.
     let width = floor.width(thing.at).scaled(span.size().area() as i64, 1);
     let tall = (rule.height > ceiling)
-        .then(|| format!("{} high under a {ceiling} ceiling at {lowest}", rule.height));
-    let wide = (rule.width > width).then(|| format!("{} wide in a {width} opening", rule.width));
+        .then(|| format!("{} high under a ceiling of {ceiling} at {lowest}", rule.height));
+    let wide =
+        (rule.width > width).then(|| format!("{} wide in an opening of {width}", rule.width));
     (tall.is_some() || wide.is_some())
         .then(|| format!("the {name} door is {}", words::list(tall.into_iter().chain(wide))))
 }

@@ -30,8 +30,8 @@ macro_rules! with_commands {
                 "back" Back => moving::back;
             }
             "Drawing", reads_faults: false {
-                /// Paint floor, rock, water, crawl, narrow or a ramp pointing uphill, and make that
-                /// the brush. If you paint past the edge, the floor grows.
+                /// Paint floor, rock, water, crawl, narrow, air or a ramp pointing uphill, and make
+                /// that the brush. If you paint past the edge, the floor grows.
                 "paint" Paint(terrain: Terrain) => draw::paint, Edit;
                 /// Move and paint with the brush.
                 "stroke" Stroke(to: StrokeTo) => draw::stroke, Stroke;
@@ -52,6 +52,22 @@ macro_rules! with_commands {
                 "brush" Brush(terrain: Option<Terrain>) => draw::brush;
                 /// Take the brush, with its height and ceiling, from the map.
                 "pick" Pick => draw::pick;
+            }
+            "Thin walls", reads_faults: false {
+                /// Enter wall mode, or leave it. With a selection, draw a thin wall round that.
+                "wall-mode" WallMode => walls::mode;
+                /// Draw the thin wall on one side of the square or the selection, or rub it out if
+                /// it is there. In wall mode, the pen goes to that side.
+                "wall" Wall(side: Direction, state: Option<WallState>) => walls::wall, Edit;
+                /// Put the pen down, or lift it. Moving then draws the wall on the pen's side, or
+                /// rubs it out, or tunnels through the walls in the way.
+                "pen" Pen(tip: PenTip) => walls::pen, Stroke;
+                /// Move the pen.
+                "trace" Trace(direction: Direction) => walls::trace, Stroke;
+                /// Draw thin walls round the selection or on all its edges, or rub them all out.
+                "walls" Walls(spread: WallSpread) => walls::in_selection, Edit;
+                /// Place a door in one edge of the square, or give the door there the next rule.
+                "door-in" DoorIn(side: Direction) => doors::in_edge, Edit;
             }
             "Heights", reads_faults: false {
                 /// Raise the floor and its ceiling, by 0.5 m unless you give a length.
@@ -75,11 +91,14 @@ macro_rules! with_commands {
             }
             "Things", reads_faults: false {
                 /// Place a door. In a wall, this also cuts the doorway. Anywhere on the span of a
-                /// door, it gives that door the next rule.
+                /// door, it gives that door the next rule. In wall mode, it goes in the pen's edge.
                 "door" Door => doors::place_or_cycle, Edit;
-                /// Build the door across the other axis.
+                /// Place a secret door. On a door, make that door secret, or plain again.
+                "secret-door" SecretDoor => doors::secret, Edit;
+                /// Build the door across the other axis. A door in an edge goes to the next edge.
                 "turn" Turn => doors::turn, Edit;
-                /// Place a thing. Lists are comma-separated, and text may be quoted.
+                /// Place a thing. Lists are comma-separated, and text may be quoted. A switch that
+                /// is placed on a wall hangs there.
                 "place" Place(kind: Option<KindName>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
                 /// Edit the thing in a form.
                 "edit" Edit => things::edit;
@@ -256,6 +275,16 @@ macro_rules! with_commands {
                 /// Add rock on one side. On the north or the west, everything on the floor shifts,
                 /// and so do the floors tied to it.
                 "grow" Grow(side: Direction, squares: Count) => floors::grow, Edit;
+                /// Insert rows above the cursor, here and on every tied floor. Whatever crosses the
+                /// cut stretches.
+                "insert-rows" InsertRows(count: Option<Count>) => lines::insert_rows, Edit;
+                /// Insert columns to the west of the cursor, in the same way.
+                "insert-columns" InsertColumns(count: Option<Count>) => lines::insert_columns, Edit;
+                /// Delete the cursor's row or the selected rows, here and on every tied floor. This
+                /// never removes a thing.
+                "delete-rows" DeleteRows(count: Option<Count>) => lines::delete_rows, Edit;
+                /// Delete the cursor's column or the selected columns, in the same way.
+                "delete-columns" DeleteColumns(count: Option<Count>) => lines::delete_columns, Edit;
                 /// Remove the rock round the floor, except for a border of one square. This never
                 /// removes a thing.
                 "crop" Crop => floors::crop, Edit;

@@ -11,6 +11,8 @@ use crate::exchange::ExportFormat;
 use crate::sheet::{Axis, Direction, Id, Length, Severity, Square, Terrain, ThingKey, words};
 
 /// Makes parameters of types that implement `FromStr`.
+pub(crate) use crate::editor::state::PenTip;
+
 macro_rules! parsed {
     ($($type:ty: $slot:expr;)+) => {$(
         impl Word for $type {
@@ -92,6 +94,9 @@ keywords! {
     Resolution, "word" { "ours" => Ours, "theirs" => Theirs, "both" => Both }
     ResolveScope, "word" { "square" => Square, "all" => All }
     Tilt, "word" { "up" => Up, "down" => Down, "level" => Level }
+    WallState, "word" { "on" => On, "off" => Off }
+    WallSpread, "word" { "round" => Round, "all" => All, "none" => None }
+    PenTip, "word" { "draw" => Draw, "rub" => Rub, "tunnel" => Tunnel, "up" => Up }
     Claim, "word" { "can" => Can, "cannot" => Cannot }
     WireChoice, "wire" {
         "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
@@ -152,6 +157,20 @@ pub enum Tilt {
     Up,
     Down,
     Level,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WallState {
+    On,
+    Off,
+}
+
+/// Which edges of a selection have thin walls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WallSpread {
+    Round,
+    All,
+    None,
 }
 
 /// Whether a monster is expected to get to its goal.

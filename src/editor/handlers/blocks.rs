@@ -35,7 +35,7 @@ pub(crate) fn select(
     Ok(())
 }
 
-/// The rectangle round the cursor, pushed out on each side until that side would be mostly rock.
+/// The rectangle round the cursor, pushed out on each side until that side would be mostly wall.
 fn room_around(editor: &Editor) -> Rect {
     let floor = editor.floor();
     let mut area = Rect::of(editor.open.cursor.square);
@@ -43,8 +43,10 @@ fn room_around(editor: &Editor) -> Rect {
     while !sides.is_empty() {
         sides.retain(|side| {
             let edge = area.side(*side).shifted(side.offset());
-            let grows = 2 * edge.squares().filter(|square| floor.is_open(*square)).count()
-                > edge.size().area();
+            let is_open = |square: &Square| {
+                floor.is_open(*square) && !floor.edge(*square, side.opposite()).is_built()
+            };
+            let grows = 2 * edge.squares().filter(is_open).count() > edge.size().area();
             area = if grows { area.union(edge) } else { area };
             grows
         });
@@ -243,7 +245,7 @@ fn put_down(
 ) -> Outcome {
     let moved = editor.edit(|draft, _| draft.move_block(clip, from, turn, to))?;
     if let Some(clipboard) = &mut editor.user.clipboard {
-        clipboard.follow_block(&moved, editor.open.checked.document());
+        clipboard.follow_squares(|place| moved.carry(place), editor.open.checked.document());
     }
     select_site(editor, &moved.to, moved.size());
     Ok(())

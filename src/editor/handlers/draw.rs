@@ -88,7 +88,7 @@ pub(crate) fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
 
 pub(crate) fn fill(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
     editor.open.brush = terrain.map_or(editor.open.brush, Brush::from);
-    let squares = flood(&editor.floor(), editor.open.cursor.square);
+    let squares = flood(editor.floor(), editor.open.cursor.square);
     if squares.is_empty() {
         return Err("there is nothing to fill past the edge".to_owned());
     }

@@ -11,6 +11,10 @@ pub(crate) fn menu(editor: &mut Editor) -> Outcome {
         ("edit this floor", "its name, storey and ceiling", Command::SetFloor(Pairs(None))),
         ("move it earlier", "", Command::MoveFloor(FloorOrder::Earlier)),
         ("move it later", "", Command::MoveFloor(FloorOrder::Later)),
+        ("insert a row", "above the cursor", Command::InsertRows(None)),
+        ("insert a column", "west of the cursor", Command::InsertColumns(None)),
+        ("delete a row", "the cursor's", Command::DeleteRows(None)),
+        ("delete a column", "the cursor's", Command::DeleteColumns(None)),
         ("crop it", "to one ring of rock", Command::Crop),
         ("delete it", "with its things", Command::DeleteFloor),
     ];

@@ -1,6 +1,7 @@
 //! Moving the cursor.
 
 use crate::editor::command::{Count, FloorStep, PlaceArg};
+use crate::editor::state::{PenTip, WallPen};
 use crate::editor::{Command, Editor, FloorSet, MenuItem, Mode, Outcome, Selection};
 use crate::sheet::Direction;
 
@@ -60,6 +61,11 @@ pub(crate) fn find(editor: &mut Editor) -> Outcome {
 pub(crate) fn back(editor: &mut Editor) -> Outcome {
     if editor.open.vantage.is_some() {
         return super::first_person::leave(editor);
+    }
+    if let Some(pen) = editor.pen().filter(|_| editor.open.selection.is_none()) {
+        let lifted = WallPen { tip: PenTip::Up, ..pen };
+        editor.input.pen = if pen == lifted { None } else { Some(lifted) };
+        return Ok(());
     }
     if editor.open.selection.is_none() && matches!(editor.input.mode, Mode::Draw) {
         editor.open.view.shows_order = false;

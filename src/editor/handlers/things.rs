@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::hanging;
 use crate::editor::command::{Guided, KindName, PlaceArg, ThingKeys};
 use crate::editor::kinds::{kinds, new_thing};
 use crate::editor::thing_text::{fields_of, form_rows, set_key};
@@ -24,12 +25,28 @@ pub(crate) fn place(
     let area = editor.open.drawable_area()?;
     let floor = editor.floor();
     let mut thing = new_thing(editor, &kind)?;
+    let kind_name = KindName(kind);
     let kind = thing.kind;
     if kind == Kind::Room {
         (thing.at, thing.size) = (area.first, Some(area.size()));
     }
-    for (key, value) in &keys.unwrap_or_default().0 {
+    let keys = keys.unwrap_or_default();
+    for (key, value) in &keys.0 {
         set_key(&mut thing, key, value)?;
+    }
+    let ways = hanging::attach(editor, &mut thing);
+    if !ways.is_empty() {
+        return hanging::ask_which_face(editor, &ways, |facing| {
+            let keys = ThingKeys([&keys.0[..], &[facing]].concat());
+            Command::Place(Some(kind_name.clone()), Guided(is_guided), Some(keys))
+        });
+    }
+    if let Some(side) = thing
+        .edge()
+        .filter(|it| area.size() == Size::new(1, 1) && !floor.is_open_on_both_sides(*it))
+        && editor.pen().is_some()
+    {
+        return Err(format!("there is rock at {side}; a thing in an edge parts two open squares"));
     }
     let fills = kind.is_obstacle() && area.size() != Size::new(1, 1) && thing.id.is_none();
     let squares: Vec<_> = if fills {
@@ -50,7 +67,7 @@ pub(crate) fn place(
         things.into_iter().map(|thing| draft.add_thing(thing)).collect::<Outcome<Vec<_>>>()
     })?;
     let key = *keys.last().ok_or("the selection is all rock")?;
-    if !fills {
+    if !fills && editor.open.vantage.is_none() {
         editor.open.jump(editor.plan().thing(key).place());
     }
     editor.open.chosen = Some(key);
@@ -130,18 +147,18 @@ pub(crate) fn edit(editor: &mut Editor) -> Outcome {
         editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
     let title = format!("The {}", thing.kind_and_square());
     let place = thing.place();
-    let rows = form_rows(thing);
-    let entry = thing.kind.entry();
-    let first = entry.asks_for.or(entry.fields.first().copied()).unwrap_or(Field::Name);
+    let (rows, usual) = form_rows(thing);
+    let first = thing.kind.entry().asks_for.map_or("", Field::name);
     let own = thing
         .own_fields()
         .iter()
         .min_by_key(|field| !field.is_required || thing.unknown.contains_key(&field.name));
-    let first = own.map_or(first.name(), |field| field.name.as_str());
+    let first = own.map_or(first, |field| field.name.as_str());
     let first = rows.iter().position(|row| row.name == first).unwrap_or(0);
     editor.open.jump(place);
     editor.open.chosen = Some(key);
-    let form = Form::new(title, rows, first, |rows| Ok(Command::Set(ThingKeys(rows))));
+    let mut form = Form::new(title, rows, first, |rows| Ok(Command::Set(ThingKeys(rows))));
+    form.fold_after(usual);
     editor.show(complete::form(editor, form))
 }
 
@@ -210,15 +227,24 @@ pub(crate) fn move_things(
     from: Square,
     to: Place,
 ) -> Outcome {
-    let carry =
-        |thing: &mut Thing| (thing.floor, thing.at) = (to.floor, thing.at + (to.square - from));
-    editor.edit(|draft, _| {
-        for key in keys {
-            draft.change_thing(*key, carry)?;
+    let mut moved = Vec::new();
+    for key in keys {
+        let old = editor.plan().thing(*key);
+        let mut thing = Thing { floor: to.floor, at: old.at + (to.square - from), ..old.clone() };
+        if keys.len() == 1 {
+            hanging::hang_again(editor, &mut thing);
         }
-        Ok(())
-    })?;
-    editor.open.jump(to);
+        moved.push((*key, thing));
+    }
+    let end = if let [(_, thing)] = &moved[..]
+        && thing.hangs_on_walls()
+    {
+        thing.place()
+    } else {
+        to
+    };
+    editor.edit(|draft, _| moved.into_iter().try_for_each(|(key, it)| draft.put_thing(key, it)))?;
+    editor.open.jump(end);
     editor.open.chosen = keys.first().copied();
     Ok(())
 }

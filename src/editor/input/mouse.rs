@@ -2,13 +2,16 @@
 
 use crate::checks::Fault;
 use crate::editor::command::{PlaceArg, StrokeTo};
-use crate::editor::state::Drag;
+use crate::editor::handlers::walls;
+use crate::editor::state::{Drag, PenTip};
 use crate::editor::{Button, Command, Editor, Mode, Outcome, Selection};
-use crate::sheet::{Offset, Square};
+use crate::sheet::{Direction, Offset, Side, Square};
 
 #[derive(Debug, Clone)]
 pub enum Mouse {
     Press(Square, Button),
+    /// A press in wall mode.
+    PressEdge(Side),
     Drag(Square),
     Release,
     /// In squares at the usual zoom.
@@ -36,8 +39,19 @@ pub(crate) fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
             // The map must not scroll under a button that is held down.
             editor.open.view.follows_cursor = false;
         }
+        Mouse::PressEdge(side) => {
+            editor.input.status = None;
+            editor.input.drag = Some(Drag { button: Button::Paint, has_moved: false });
+            walls::press(editor, side)?;
+            editor.open.view.follows_cursor = false;
+        }
         Mouse::Drag(square) => drag_to(editor, square)?,
         Mouse::Release => {
+            if let Some(pen) = &mut editor.input.pen
+                && editor.input.drag.is_some()
+            {
+                pen.tip = PenTip::Up;
+            }
             (editor.input.drag, editor.input.is_stroking) = (None, false);
             editor.open.stop_growing_selection();
         }
@@ -57,6 +71,16 @@ fn drag_to(editor: &mut Editor, square: Square) -> Outcome {
     let Some(drag) = editor.input.drag.filter(|_| from.square != square) else { return Ok(()) };
     editor.input.drag = Some(Drag { has_moved: true, ..drag });
     match drag.button {
+        // The wall goes straight on from where it was begun, however the hand wanders.
+        Button::Paint if let Some(pen) = editor.pen() => {
+            for way in Direction::ALL.into_iter().filter(|way| pen.runs_along(way.axis())) {
+                while editor.open.cursor.square.toward(way).distance(square)
+                    < editor.open.cursor.square.distance(square)
+                {
+                    editor.run(&Command::Trace(way))?;
+                }
+            }
+        }
         Button::Paint => editor.run(&Command::Stroke(StrokeTo::Square(square)))?,
         Button::Select => {
             let begun = editor.open.selection.filter(|_| drag.has_moved);

@@ -12,6 +12,8 @@ type Submit = fn(Vec<(String, String)>) -> Outcome<Command>;
 pub struct Form {
     pub title: String,
     pub rows: Vec<FormRow>,
+    /// How many of the rows show. Going past them shows the rest.
+    pub shown: usize,
     pub selected: usize,
     pub picker: Picker,
     /// Why it could not be saved. It stays open, so that nothing typed is lost.
@@ -90,6 +92,7 @@ impl Form {
     pub fn new(title: String, rows: Vec<FormRow>, first: usize, submit: Submit) -> Self {
         let mut form = Self {
             title,
+            shown: rows.len(),
             rows,
             selected: 0,
             picker: Picker::default(),
@@ -102,8 +105,15 @@ impl Form {
         form
     }
 
+    pub(crate) fn fold_after(&mut self, rows: usize) {
+        self.shown = rows.max(self.selected + 1);
+    }
+
     pub fn select(&mut self, row: usize) {
         self.selected = row % self.rows.len();
+        if self.selected >= self.shown {
+            self.shown = self.rows.len();
+        }
         self.is_untouched = self.rows[self.selected].is_replaced_by_typing();
         self.picker = Picker::default();
         self.finish_word();

@@ -4,7 +4,9 @@ use super::OpenSheet;
 use crate::checks::{FaultRef, Subject};
 use crate::editor::Outcome;
 use crate::editor::command::PlaceArg;
-use crate::sheet::{Clash, FloorKey, Place, Rect, Sheet, Size, Square, Thing, ThingKey, limits};
+use crate::sheet::{
+    Clash, Direction, FloorKey, Place, Rect, Sheet, Size, Square, Thing, ThingKey, limits,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Selection {
@@ -121,7 +123,8 @@ impl OpenSheet {
         self.view.follows_cursor = true;
     }
 
-    /// The things that stand on the cursor's square or span it, the one that commands mean first.
+    /// The things that stand on the cursor's square, span it or are in its edges. The one that
+    /// commands mean comes first.
     pub fn things_here(&self) -> Vec<(ThingKey, &Thing)> {
         let floor = self.floor();
         let square = self.cursor.square;
@@ -129,8 +132,11 @@ impl OpenSheet {
             .things_at(square)
             .chain(floor.doors_over(square).filter(|(_, door)| door.at != square))
             .collect();
+        for side in Direction::ALL {
+            here.extend(floor.things_in_edge(square.side(side)).filter(|(_, it)| it.at != square));
+        }
         here.sort_by_key(|(key, thing)| {
-            (Some(*key) != self.chosen, thing.at != square, thing.kind)
+            (Some(*key) != self.chosen, thing.side.is_some(), thing.at != square, thing.kind)
         });
         here
     }

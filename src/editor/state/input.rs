@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Mode;
+use super::{Mode, WallPen};
 use crate::edit::Stamp;
 use crate::editor::{Key, Overlay, Question};
 
 #[derive(Default)]
 pub struct InputState {
     pub mode: Mode,
+    /// Set in wall mode, which is a way of drawing. Other modes come back to it.
+    pub pen: Option<WallPen>,
     /// The last one gets the keys.
     pub overlays: Vec<Overlay>,
     /// What the last command had to say.

@@ -5,6 +5,7 @@ mod input;
 mod mode;
 mod monster;
 mod open;
+mod pen;
 mod user;
 mod vantage;
 mod view;
@@ -16,6 +17,7 @@ pub(crate) use mode::Gesture;
 pub use mode::Mode;
 pub(crate) use monster::SimulatedMonster;
 pub(crate) use open::{ChangeReport, DiskChange, OpenSheet, OrderReport};
+pub(crate) use pen::{PenTip, WallPen};
 pub(crate) use user::{Messages, Panel, UserState};
 pub(crate) use vantage::{Vantage, facing_on, heading};
 pub(crate) use view::{View, Zoom};
@@ -89,6 +91,11 @@ impl Editor {
         self.open.monster.as_ref().filter(|_| matches!(self.input.mode, Mode::Monster))
     }
 
+    /// The pen, while the editor is in wall mode.
+    pub fn pen(&self) -> Option<WallPen> {
+        self.input.pen.filter(|_| matches!(self.input.mode, Mode::Draw))
+    }
+
     /// All that the monster can reach, while that is shown.
     pub fn reach(&self) -> Option<&Reach> {
         self.monster()?.reach.as_ref()
@@ -101,7 +108,13 @@ impl Editor {
 
     /// The table of keys that is in force.
     pub(crate) fn context(&self) -> Context {
-        if self.open.vantage.is_some() { Context::FirstPerson } else { self.input.mode.context() }
+        if self.open.vantage.is_some() {
+            Context::FirstPerson
+        } else if self.pen().is_some() {
+            Context::Walls
+        } else {
+            self.input.mode.context()
+        }
     }
 
     /// Scrolls the map and the page in front to suit the screen.
@@ -109,7 +122,8 @@ impl Editor {
         self.user.panels.inspector_placed = viewport.inspector;
         self.open.view.room = viewport.map;
         let watched = self.open.vantage.map_or(self.open.cursor, |vantage| vantage.at);
-        self.open.view.follow(watched.square, self.floor().bounds());
+        let floor = self.open.checked.plan().floor(self.open.cursor.floor);
+        self.open.view.follow(watched.square, &floor);
         if let Some(Overlay::Page(page)) = self.input.overlays.last_mut() {
             page.scroll = page.scroll.min(viewport.page_end);
         }

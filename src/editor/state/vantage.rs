@@ -158,9 +158,7 @@ pub(crate) fn heading(from: Place, to: Place) -> Option<Direction> {
 /// the longest way.
 pub(crate) fn facing_on(plan: &Plan, at: Place, before: Direction) -> Direction {
     let floor = plan.floor(at.floor);
-    let sight = |way: Direction| {
-        (1..12).take_while(|far| floor.is_open(at.square + way.offset().times(*far))).count()
-    };
+    let sight = |way: Direction| floor.free_run(at.square, way, 11);
     let stated = floor.things_at(at.square).find_map(|(_, thing)| thing.facing);
     let longest =
         || Direction::ALL.into_iter().rev().max_by_key(|way| sight(*way)).unwrap_or(before);

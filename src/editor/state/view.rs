@@ -1,7 +1,7 @@
 //! Which part of the floor is on the screen.
 
 use crate::checks::Fault;
-use crate::sheet::{Offset, Rect, Severity, Size, Square, limits};
+use crate::sheet::{Direction, Floor, FloorKey, Offset, Rect, Severity, Size, Square, limits};
 
 #[derive(Debug, Clone)]
 pub struct View {
@@ -13,6 +13,8 @@ pub struct View {
     /// False after the wheel has scrolled away, until the cursor next moves.
     pub follows_cursor: bool,
     pub wants_centring: bool,
+    /// The floor that it last followed the cursor on, with its size then.
+    pub(in crate::editor) followed: Option<(FloorKey, Size)>,
 
     /// What a fault's code or severity must hold to be listed.
     pub filter: Option<String>,
@@ -40,6 +42,7 @@ impl Default for View {
             zoom: Zoom::Usual,
             follows_cursor: true,
             wants_centring: true,
+            followed: None,
 
             filter: None,
             is_unfolded: false,
@@ -56,8 +59,14 @@ impl View {
     }
 
     /// Scrolls as little as brings the cursor into view with a margin, or centres on it after a far
-    /// jump.
-    pub(crate) fn follow(&mut self, cursor: Square, floor: Rect) {
+    /// jump, or when the floor has grown or shrunk.
+    pub(crate) fn follow(&mut self, cursor: Square, floor: &Floor) {
+        if self.follows_cursor {
+            let before = self.followed.replace((floor.handle, floor.size()));
+            self.wants_centring |=
+                before.is_some_and(|(key, size)| key == floor.handle && size != floor.size());
+        }
+        let floor = floor.bounds();
         let visible = self.visible();
         let Size { width, height } = visible.size();
         let is_lost = self.follows_cursor && !visible.widened(height / 2).contains(cursor);
@@ -122,6 +131,21 @@ impl Zoom {
             Self::Far(each) => {
                 Offset { x: squares.x.div_euclid(each), y: squares.y.div_euclid(2 * each) }
             }
+        }
+    }
+
+    /// The side of its square that a cell shows, or is nearest to. `None` if it is too far out.
+    pub(crate) fn side_at(self, cells: Offset) -> Option<Direction> {
+        match self {
+            Self::Usual if cells.x % 2 == 0 => Some(Direction::West),
+            Self::Usual => Some(Direction::South),
+            Self::Close => Some(match (cells.x % 6, cells.y % 3) {
+                (0, _) | (..3, 1) => Direction::West,
+                (5, _) | (_, 1) => Direction::East,
+                (_, 0) => Direction::North,
+                _ => Direction::South,
+            }),
+            Self::Far(_) => None,
         }
     }
 

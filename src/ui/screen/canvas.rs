@@ -68,6 +68,10 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    pub(crate) fn is_blank(&self, x: u16, y: u16) -> bool {
+        self.buffer.cell((x, y)).is_some_and(|cell| cell.symbol() == " ")
+    }
+
     /// Dims what has been drawn, for something that may no longer be true.
     pub(crate) fn dim(&mut self, area: Area) {
         let dim = ratatui::style::Style::new()
@@ -193,6 +197,7 @@ fn modifier(style: Style) -> Modifier {
     modifier.set(Modifier::BOLD, style.bold);
     modifier.set(Modifier::REVERSED, style.reverse);
     modifier.set(Modifier::DIM, style.dim);
+    modifier.set(Modifier::UNDERLINED, style.underline);
     modifier
 }
 

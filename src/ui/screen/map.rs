@@ -9,7 +9,7 @@ use super::{Area, far, rulers};
 use crate::editor::{Editor, View, Zoom};
 use crate::look::{Glyph, Moment, Role, Style, Theme, Tile, Tiles};
 use crate::plan::FloorPlan;
-use crate::sheet::{Axis, Kind, Length, Offset, Square, Terrain};
+use crate::sheet::{Axis, Direction, Kind, Length, Offset, Square, Terrain};
 
 /// The cells that a square takes, if it shows.
 pub(crate) fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
@@ -83,11 +83,8 @@ fn draw_squares(
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     // Close up, each square has its own figures. The small map of first person has no room for
     // words.
-    let mut all = if is_close || editor.open.vantage.is_some() {
-        Tiles::bare(theme, moment, floor, visible)
-    } else {
-        Tiles::named(theme, moment, floor, visible)
-    };
+    let has_text = !is_close && editor.open.vantage.is_none();
+    let mut all = Tiles::unwalled(theme, moment, floor, visible, has_text);
     let plain = std::mem::take(&mut all.tiles);
     let tile_of = |(square, mut tile): (Square, Tile)| {
         if let Some(order) = order.filter(|_| floor.is_open(square)) {
@@ -127,9 +124,21 @@ fn draw_squares(
         tile
     };
     let mut tiles: Vec<_> = visible.squares().zip(plain).map(tile_of).collect();
+    // For each square, the column that must still show if a thin wall takes the other.
+    let mut kept = vec![0; tiles.len()];
     for mark in marks {
         if let Some(index) = all.index(mark.square) {
             apply(&mut tiles[index], mark, theme, floor);
+            match mark.ink {
+                Ink::Sign(_) => kept[index] = 1,
+                Ink::Figure(_) => kept[index] = 0,
+                _ => {}
+            }
+        }
+    }
+    if !is_close {
+        for ((square, tile), kept) in visible.squares().zip(&mut tiles).zip(kept) {
+            theme.add_walls(tile, kept, moment, floor, square);
         }
     }
     mend_wide_characters(&mut tiles);
@@ -157,6 +166,7 @@ fn draw_squares(
         }
         if is_close {
             draw_close(canvas, floor, square, tile, cells);
+            draw_walls_close(canvas, moment, floor, square, tile, cells);
         } else {
             for (x, column) in (cells.left()..cells.right()).zip(0..2) {
                 canvas.put(x, cells.y, tile.glyphs[column], tile.styles[column]);
@@ -267,7 +277,8 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
 }
 
 fn is_occupied(floor: FloorPlan, square: Square) -> bool {
-    floor.things_at(square).next().is_some() || floor.doors_over(square).next().is_some()
+    floor.things_at(square).any(|(_, thing)| thing.side.is_none())
+        || floor.doors_over(square).next().is_some()
 }
 
 /// The floor before this one in the sheet.
@@ -306,7 +317,7 @@ fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile,
     for (x, column) in (cells.x + 2..cells.right()).zip(0..2) {
         canvas.put(x, cells.y, tile.glyphs[column], tile.styles[column]);
     }
-    if is_open {
+    if is_open && !floor.is_air(square) {
         let ceiling = match floor.ceiling(square) {
             Length::SKY => "sky".to_owned(),
             usual if usual == floor.plain(floor.terrain(square)).ceiling => String::new(),
@@ -318,6 +329,36 @@ fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile,
                 &format!("{text:^5}"),
                 Style { bold: false, ..tile.styles[0] },
             );
+        }
+    }
+}
+
+/// The west edge down the first column, and the south edge along the last row where that is empty.
+fn draw_walls_close(
+    canvas: &mut Canvas,
+    moment: Moment,
+    floor: FloorPlan,
+    square: Square,
+    tile: Tile,
+    cells: Area,
+) {
+    let mut edges = Tile::plain([' '; 2], tile.styles[0]);
+    canvas.theme.add_walls(&mut edges, 0, moment, floor, square);
+    let corner = canvas.theme.glyph(Glyph::ThinWallCorner);
+    let foot = cells.y + 2;
+    if floor.edge(square, Direction::South).is_built() && foot < cells.bottom() {
+        for x in cells.left()..cells.right() {
+            if canvas.is_blank(x, foot) {
+                canvas.put(x, foot, edges.glyphs[1], edges.styles[1]);
+            }
+        }
+    }
+    if floor.edge(square, Direction::West).is_built() {
+        for y in cells.top()..cells.bottom() {
+            let is_upright = edges.glyphs[0] == corner && y < foot;
+            let glyph =
+                if is_upright { canvas.theme.glyph(Glyph::ThinWallWest) } else { edges.glyphs[0] };
+            canvas.put(cells.x, y, glyph, edges.styles[0]);
         }
     }
 }

@@ -4,10 +4,10 @@
 use super::wires;
 use crate::checks::FaultRef;
 use crate::editor::Preview;
-use crate::editor::{Editor, Gesture, Mode, SimulatedMonster};
+use crate::editor::{Editor, Gesture, Mode, PenTip, SimulatedMonster};
 use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials};
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Place, Rect, Square};
+use crate::sheet::{FieldType, Kind, Place, Rect, Square, Thing, value};
 use crate::travel::{Body, Stop};
 
 /// How many squares of a play's track are drawn behind the party. Twice as many are drawn ahead.
@@ -82,6 +82,10 @@ pub(crate) fn of(
         let glyphs = [theme.thing_glyph(Kind::Start), theme.glyph(Glyph::one_way(vantage.facing))];
         marks.add(vantage.at, Role::Party, Ink::Figure(glyphs));
     } else if !matches!(editor.input.mode, Mode::Chase(_) | Mode::Replay(..)) {
+        if let Some(pen) = editor.pen().filter(|pen| pen.tip != PenTip::Tunnel) {
+            let arrow = theme.glyph(Glyph::one_way(pen.side));
+            marks.add(editor.open.cursor, Role::Cursor, Ink::Sign(arrow));
+        }
         marks.add(editor.open.cursor, Role::Cursor, Ink::Cursor);
     }
     marks.marks
@@ -121,9 +125,7 @@ impl Marks<'_> {
                     self.add(square.on(place.floor), Role::Lit, Ink::Tint);
                 }
             }
-            for square in thing.own_squares().take(100) {
-                self.add(square.on(thing.floor), Role::Related, Ink::Tint);
-            }
+            self.own_squares(thing);
             let outline =
                 thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
             for square in outline.into_iter().flat_map(Rect::squares) {
@@ -135,6 +137,25 @@ impl Marks<'_> {
             let is_bare =
                 place.floor != editor.open.cursor.floor || editor.floor().is_bare(place.square);
             self.add(place, if is_bare { Role::Related } else { Role::Lit }, Ink::Tint);
+        }
+    }
+
+    /// The squares that a thing's fields name. Those of a list are numbered in its order.
+    fn own_squares(&mut self, thing: &Thing) {
+        for field in thing.own_fields().iter().filter(|field| field.holds == FieldType::Square) {
+            let squares: Vec<_> =
+                thing.items_or_default(field).iter().flat_map(value::square).take(99).collect();
+            // Backward, so that a square which is passed twice shows its first number.
+            for (index, square) in squares.into_iter().enumerate().rev() {
+                let place = square.on(thing.floor);
+                if field.is_list && square != thing.at {
+                    let mut digits = (index + 1).to_string().chars().collect::<Vec<_>>();
+                    digits.push(' ');
+                    self.add(place, Role::Lit, Ink::Figure([digits[0], digits[1]]));
+                } else {
+                    self.add(place, Role::Related, Ink::Tint);
+                }
+            }
         }
     }
 

@@ -62,7 +62,11 @@ pub(crate) fn draw_keeping(
     let screen = buffer.area;
     let ScreenLayout { top, status, notices, list, side, strip, body, grid, view, .. } =
         ScreenLayout::new(editor, screen);
-    let mut canvas = Canvas::new(buffer, theme, Targets { map: grid, ..Targets::default() });
+    let mut canvas = Canvas::new(
+        buffer,
+        theme,
+        Targets { map: grid, picks_edges: editor.pen().is_some(), ..Targets::default() },
+    );
     for (area, lines, severity) in notices {
         status::draw_message(&mut canvas, area, &lines, Some(severity));
     }

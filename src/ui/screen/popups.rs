@@ -142,9 +142,10 @@ fn draw_menu(canvas: &mut Canvas, menu: &Menu, screen: Area) {
 fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     const WIDTH: u16 = 64;
     let error = form.error.as_ref().map(|error| wrap(error, WIDTH - 6)).unwrap_or_default();
+    let folded: Vec<_> = form.rows[form.shown..].iter().map(|row| row.name.as_str()).collect();
+    let shown = form.shown + usize::from(!folded.is_empty());
     let room_for_offers = if form.rows.len() > 3 { OFFERS + 1 } else { 0 };
-    let mut area =
-        centred(screen, WIDTH, form.rows.len() as u16 + error.len() as u16 + room_for_offers + 2);
+    let mut area = centred(screen, WIDTH, shown as u16 + error.len() as u16 + room_for_offers + 2);
     if screen.width >= 2 * WIDTH + 8 && area.intersects(cursor) {
         area.x =
             if cursor.x < screen.width / 2 { cursor.right() + 3 } else { cursor.x - WIDTH - 3 };
@@ -160,9 +161,9 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     }
     let label_width =
         form.rows.iter().map(|row| width(&row.name) + 2).max().unwrap_or(0).clamp(11, 24);
-    for (index, row) in form.rows.iter().enumerate().skip(first_shown(
+    for (index, row) in form.rows[..form.shown].iter().enumerate().skip(first_shown(
         form.selected,
-        form.rows.len(),
+        shown,
         inside.height,
     )) {
         let mut line = cut_top(&mut inside, 1);
@@ -188,6 +189,12 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
         } else {
             canvas.write(&mut line, row.input.value(), Role::Panel);
         }
+    }
+    if !folded.is_empty() {
+        let mut line = cut_top(&mut inside, 1);
+        canvas.targets.clickable.push((line, Mouse::Row(form.shown)));
+        canvas.write_column(&mut line, label_width, "more", Role::Faint);
+        canvas.write(&mut line, &folded.join(", "), Role::Faint);
     }
     let mut rule = cut_top(&mut inside, 1);
     let dashes = canvas.glyph(Glyph::LineAcross).repeat(rule.width.into());

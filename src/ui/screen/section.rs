@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::{Area, cut_left, cut_top};
 use crate::editor::Editor;
 use crate::look::{Glyph, Role, Style};
-use crate::plan::edge_height;
+use crate::plan::{Edge, edge_height};
 use crate::sheet::{Axis, Length, Terrain};
 
 /// What half a row may stand for, in millimetres.
@@ -53,7 +53,9 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
         let near = edge_height(&floor, *square, forward.opposite());
         let far = edge_height(&floor, *square, forward);
         for (column, ground) in (0..).zip([near, (near + far).scaled(1, 2), far]) {
-            let clear = ground.in_millimetres()..(ground + floor.ceiling(*square)).in_millimetres();
+            let foot = if floor.is_air(*square) { i32::MIN } else { ground.in_millimetres() };
+            let clear = foot..(ground + floor.ceiling(*square)).in_millimetres();
+            let has_wall = column == 0 && floor.edge(*square, forward.opposite()) == Edge::Wall;
             let is_solid =
                 |half| !floor.is_open(*square) || !clear.contains(&(level(half) + scale / 2));
             for row in 0..area.height {
@@ -65,6 +67,7 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
                     (true, true) => (Glyph::Wall, rock),
                     (true, false) => (Glyph::HalfUpper, rock),
                     (false, true) => (Glyph::HalfLower, rock),
+                    (false, false) if has_wall => (Glyph::ThinWallWest, rock),
                     (false, false) if is_wet => (Glyph::Water, theme.style(Role::Water).fg),
                     (false, false) => (Glyph::Void, rock),
                 };

@@ -38,8 +38,11 @@ pub(crate) fn draw(
 ) {
     let mut line = whole;
     canvas.fill(line, Role::Bar);
-    let mode =
-        if editor.open.vantage.is_some() { "first person" } else { editor.input.mode.name() };
+    let mode = match editor.input.mode {
+        _ if editor.open.vantage.is_some() => "first person",
+        _ if editor.pen().is_some() => "walls",
+        ref mode => mode.name(),
+    };
     canvas.write(&mut line, &format!(" {} ", mode.to_uppercase()), Role::Badge);
     let (state, role) = match preview {
         Some(Ok(preview)) => (preview.summary, Role::Bar),
@@ -110,6 +113,7 @@ fn state(editor: &Editor) -> String {
             1 => format!("{} selected", selection.rect().size()),
             floors => format!("{} on {floors} floors selected", selection.rect().size()),
         },
+        (Mode::Draw, None) if let Some(pen) = editor.pen() => pen.state(),
         (Mode::Draw, None) => {
             let height = editor
                 .open

@@ -14,6 +14,8 @@ pub struct Targets {
     pub caret: Option<Position>,
     /// Whether the inspector's view from the cursor is one from an earlier frame.
     pub has_old_preview: bool,
+    /// Whether a click on the map is for an edge, as it is in wall mode.
+    pub picks_edges: bool,
     /// The last that holds a cell is the one on top.
     pub(super) clickable: Vec<(Area, Mouse)>,
 }
@@ -26,17 +28,27 @@ impl Targets {
             .iter()
             .rfind(|(area, _)| area.contains(cell))
             .map(|(_, mouse)| mouse.clone());
-        clicked.or_else(|| {
-            self.map.contains(cell).then(|| Mouse::Press(self.square(column, row, view), button))
-        })
+        if clicked.is_some() || !self.map.contains(cell) {
+            return clicked;
+        }
+        let square = self.square(column, row, view);
+        match view.zoom.side_at(self.cells(column, row)) {
+            Some(side) if self.picks_edges && button == Button::Paint => {
+                Some(Mouse::PressEdge(square.side(side)))
+            }
+            _ => Some(Mouse::Press(square, button)),
+        }
+    }
+
+    fn cells(&self, column: u16, row: u16) -> Offset {
+        Offset {
+            x: i32::from(column) - i32::from(self.map.x),
+            y: i32::from(row) - i32::from(self.map.y),
+        }
     }
 
     /// The square under a cell, or the nearest on the screen when a drag has left the map.
     pub fn square(&self, column: u16, row: u16, view: &View) -> Square {
-        let cells = Offset {
-            x: i32::from(column) - i32::from(self.map.x),
-            y: i32::from(row) - i32::from(self.map.y),
-        };
-        view.visible().clamp(view.corner + view.zoom.squares(cells))
+        view.visible().clamp(view.corner + view.zoom.squares(self.cells(column, row)))
     }
 }

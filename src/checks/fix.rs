@@ -40,6 +40,7 @@ impl Fix {
         for action in &self.actions {
             let (floor, area) = match action {
                 Action::Ground(place, _) => (place.floor, Rect::of(place.square)),
+                Action::RemoveWall(floor, side) => (*floor, Rect::of(side.square)),
                 Action::Thing(key, _) | Action::Remove(key) => {
                     (plan.thing(*key).floor, covered_by(plan, *key))
                 }

@@ -3,7 +3,7 @@
 //! ```text
 //! format 2                          as the first line, for a sheet with mechanisms
 //! floor storey = 0                   begins a floor; the first needs no such line
-//! #.==.#  .11...  ....3.            a row of the map, then of its heights and its ceilings
+//! #.==.#  .11...  ....3.            a row of the map, then of its heights, ceilings and walls
 //! door 3,1 id = "gate"; span = 2    a thing
 //! expect monster = "ogre"; ...      an expectation
 //! [monster.imp] class = "tiny"      any other table
@@ -25,7 +25,9 @@ pub fn sheet_text(sketch: &str) -> String {
     for line in sketch.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
         match word {
-            _ if word.starts_with(['#', '.']) => floor.rows.push(line.split_whitespace().collect()),
+            _ if word.starts_with(['#', '.', ':']) => {
+                floor.rows.push(line.split_whitespace().collect())
+            }
             _ if word.starts_with('[') => _ = write!(tables, "\n{word}\n{}", pairs(rest)),
             "format" => text = format!("format = {rest}\n"),
             "expect" => _ = write!(tables, "\n[[expect]]\n{}", pairs(rest)),
@@ -63,7 +65,7 @@ impl FloorSketch<'_> {
             return String::new();
         }
         let mut text = format!("\n[[floor]]\n{}", self.heading);
-        for (column, layer) in ["map", "heights", "ceilings"].into_iter().enumerate() {
+        for (column, layer) in ["map", "heights", "ceilings", "walls"].into_iter().enumerate() {
             if self.rows.iter().any(|row| row.len() > column) {
                 let row = |row: &Vec<&str>| {
                     row.get(column)

@@ -20,6 +20,7 @@ mod styler;
 mod travel_query;
 
 mod registry;
+mod replay;
 mod report;
 mod route;
 mod sheet_path;
@@ -68,6 +69,7 @@ enum CliCommand {
     Walk(walk::WalkArgs),
     Route(route::RouteArgs),
     Solve(solve::SolveArgs),
+    Replay(replay::ReplayArgs),
     Fit(fit::FitArgs),
     View(view::ViewArgs),
     Registry(registry::RegistryArgs),
@@ -110,6 +112,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Walk(args)) => walk::run(&args),
         Some(CliCommand::Route(args)) => route::run(&args),
         Some(CliCommand::Solve(args)) => solve::run(&args),
+        Some(CliCommand::Replay(args)) => replay::run(&args),
         Some(CliCommand::Fit(args)) => fit::run(&args),
         Some(CliCommand::View(args)) => view::run(&args),
         Some(CliCommand::Registry(args)) => registry::run(&args),

@@ -1,11 +1,14 @@
 //! Edits as plain data, for whoever must describe an edit before it is made.
 
 use super::{Draft, Refusal};
-use crate::sheet::{Expect, ExpectKey, Ground, Id, Place, SheetFormat, Thing, ThingKey};
+use crate::sheet::{
+    Expect, ExpectKey, FloorKey, Ground, Id, Place, SheetFormat, Side, Thing, ThingKey,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     Ground(Place, Ground),
+    RemoveWall(FloorKey, Side),
     Thing(ThingKey, Box<Thing>),
     Add(Box<Thing>),
     Remove(ThingKey),
@@ -36,6 +39,7 @@ impl Draft<'_> {
     pub(crate) fn act(&mut self, action: &Action) -> Result<(), Refusal> {
         match action {
             Action::Ground(place, ground) => return self.set_ground(*place, *ground),
+            Action::RemoveWall(floor, side) => return self.set_wall(*floor, *side, false),
             Action::Thing(key, thing) => return self.put_thing(*key, Thing::clone(thing)),
             Action::Add(thing) => return self.add_thing(Thing::clone(thing)).map(drop),
             Action::Relink(old, new) => return self.relink(old.as_str(), new),

@@ -36,7 +36,7 @@ pub(crate) use history::HISTORY_MIB;
 pub use history::HistoryStep;
 pub use lines::Lines;
 pub(crate) use motion::{Motion, Turn};
-pub(crate) use paste::{BlockMove, ClipSite, RockLaid};
+pub(crate) use paste::{ClipSite, RockLaid};
 pub use rng::SeededRng;
 pub(crate) use stamp::Stamp;
 pub(crate) use ties::tied_floors;

@@ -36,9 +36,11 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String>
         "},\n",
     );
     out += "  \"floors\": [";
-    for (index, (floor, storey)) in floors.iter().zip(shape::stack(floors)).enumerate() {
+    let stack = shape::Stack::of(plan);
+    for (index, floor) in floors.iter().enumerate() {
+        let elevation = stack.storey(floor.handle).height_over(stack.storey(floors[0].handle));
         out += if index == 0 { "{\n" } else { ", {\n" };
-        write_floor(&mut out, *floor, storey.elevation, &door_rules[index]);
+        write_floor(&mut out, *floor, elevation, &door_rules[index]);
         out += "  }";
     }
     Ok(out + "]\n}\n")

@@ -33,7 +33,7 @@ fn edge_height_of(floor: &Floor, square: Square, ground: Ground, side: Direction
 
 /// The clear height over a square's own floor.
 #[inline]
-pub(super) fn ceiling(ground: Ground, rules: &Rules) -> Length {
+pub(crate) fn ceiling(ground: Ground, rules: &Rules) -> Length {
     if ground.terrain == Terrain::Crawl { rules.measures.crawl_height } else { ground.ceiling }
 }
 

@@ -33,7 +33,7 @@ pub use floor_plan::FloorPlan;
 pub use gate::Condition;
 pub(crate) use gate::Gate;
 pub use heights::edge_height;
-pub(crate) use heights::{Crossing, crossing};
+pub(crate) use heights::{Crossing, ceiling, crossing};
 pub(crate) use key_tags::KeyTag;
 pub(crate) use revise::{Dirty, Touched};
 pub(crate) use stretches::{RowCutter, Stretch};

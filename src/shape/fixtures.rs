@@ -1,13 +1,15 @@
 //! The shapes of stairs, bars, covers and glass, as boxes measured from the middle of their
 //! square's floor.
 
-use super::{OpenSpace, Point, millimetres};
+use super::{Doorway, OpenSpace, Point, Storey, millimetres};
 use crate::plan::FloorPlan;
 use crate::sheet::{Axis, Direction, Kind, Thing};
 
 /// The hole of a pit, or of stairs down, takes this share of its square's width.
 pub(crate) const HOLE: f64 = 0.78;
 pub(crate) const SHAFT_DEPTH: f64 = 3_500.0;
+/// How thick a bar or a pane is.
+const BAR: f64 = 70.0;
 const TREADS: usize = 7;
 /// However close the rules set bars, there are no more than this.
 const MOST_BARS: f64 = 40.0;
@@ -32,9 +34,7 @@ impl Stand {
     /// It faces as the sheet says, or else the way that the longest approach to it runs, which is
     /// best if it ends at a wall.
     pub(crate) fn of(floor: FloorPlan, thing: &Thing) -> Self {
-        let open_run = |way: Direction| {
-            (1..8).take_while(|far| floor.is_open(thing.at + way.offset().times(*far))).count()
-        };
+        let open_run = |way: Direction| floor.free_run(thing.at, way, 7);
         let best = Direction::ALL
             .into_iter()
             .max_by_key(|way| (open_run(way.opposite()), open_run(*way) == 0));
@@ -82,37 +82,37 @@ impl Stand {
 
 /// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the
 /// way from any side.
-pub(crate) fn screen(floor: FloorPlan, thing: &Thing) -> Vec<(ScreenPart, (Point, Point))> {
-    let is_way_in = |side| {
-        floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind)
-    };
+pub(crate) fn screen(storey: Storey, thing: &Thing) -> Vec<(ScreenPart, (Point, Point))> {
+    let floor = storey.floor;
     let space = OpenSpace::of(floor, thing.at);
-    let mut parts = Vec::new();
-    let half = space.width / 2.0;
+    let is_way_in = |side: Direction| {
+        let is_alike = |(_, other): (_, &Thing)| other.kind == thing.kind && other.side.is_none();
+        !floor.edge(thing.at, side).is_solid()
+            && !floor.things_at(thing.at.toward(side)).any(is_alike)
+    };
+    let mut planes = Vec::from_iter(thing.edge().map(|side| Doorway::across_edge(storey, side)));
+    for axis in Axis::ALL.into_iter().filter(|_| thing.side.is_none()) {
+        if is_way_in(axis.forward()) || is_way_in(axis.forward().opposite()) {
+            planes.push(Doorway::across_middle(space, axis));
+        }
+    }
     let gap = millimetres(floor.plan.rules().measures.bar_gap);
     let pitch =
-        if thing.kind == Kind::Bars { gap + 70.0 } else { 240.0 }.max(space.width / MOST_BARS);
-    for axis in
-        Axis::ALL.into_iter().filter(|axis| axis.either_side(thing.at).into_iter().any(is_way_in))
-    {
-        let upright = |ends, levels| {
-            Stand { space, facing: axis.forward() }.block(ends, levels, [-35.0, 35.0])
-        };
+        if thing.kind == Kind::Bars { gap + BAR } else { 240.0 }.max(space.width / MOST_BARS);
+    let mut parts = Vec::new();
+    for plane @ Doorway { wall, bottom, top, .. } in planes {
         if thing.kind == Kind::Glass {
-            parts.push((ScreenPart::Pane, upright([-half, half], [0.0, space.height])));
+            parts.push((ScreenPart::Pane, plane.wall(BAR)));
         } else {
-            let count = (half / pitch) as i32;
-            let middles = (-count..=count).map(|bar| f64::from(bar) * pitch);
-            parts.extend(
-                middles.map(|at| {
-                    (ScreenPart::Bar, upright([at - 35.0, at + 35.0], [0.0, space.height]))
-                }),
-            );
+            let count = (wall[1] / pitch) as i32;
+            for middle in (-count..=count).map(|bar| f64::from(bar) * pitch) {
+                let ends = [middle - BAR / 2.0, middle + BAR / 2.0];
+                parts.push((ScreenPart::Bar, plane.slab(ends, [bottom, top], BAR)));
+            }
         }
-        parts.extend(
-            [[0.0, 80.0], [space.height - 80.0, space.height]]
-                .map(|it| (ScreenPart::Rail, upright([-half, half], it))),
-        );
+        for levels in [[bottom, bottom + 80.0], [top - 80.0, top]] {
+            parts.push((ScreenPart::Rail, plane.slab(wall, levels, BAR)));
+        }
     }
     parts
 }

@@ -3,15 +3,16 @@
 
 mod doorway;
 mod fixtures;
+mod openings;
 mod shell;
 mod space;
 mod stack;
 
 pub(crate) use doorway::Doorway;
 pub(crate) use fixtures::{HOLE, SHAFT_DEPTH, ScreenPart, Stand, screen};
-pub(crate) use shell::{Surface, Sweep, faces_of};
+pub(crate) use shell::{Surface, Sweep, faces_of, half_a_wall, rim};
 pub(crate) use space::{OpenSpace, millimetres};
-pub(crate) use stack::{Storey, stack};
+pub(crate) use stack::{Stack, Storey};
 
 /// East, up and south, in millimetres.
 pub(crate) type Point = [f64; 3];

@@ -1,10 +1,10 @@
 //! The surfaces round a floor's open air: floors, ramps, walls, ceilings and ducts. All of them
-//! face inward.
+//! face into that air, which for an outer wall or a roof is the air round the building.
 
 use super::space::at_level;
-use super::{DOWN, OpenSpace, Point, UP, millimetres};
-use crate::plan::FloorPlan;
-use crate::sheet::{Direction, Length, Square, Terrain};
+use super::{DOWN, OpenSpace, Point, Storey, UP, millimetres};
+use crate::plan::{Edge, FloorPlan};
+use crate::sheet::{Axis, Direction, Length, Rules, Square, Terrain};
 
 /// The flat face between two edges, seen from the side that `facing` points to. It may have no
 /// area.
@@ -30,10 +30,12 @@ pub(crate) enum Surface {
     Pits,
     Bars,
     Glass,
+    OuterWalls,
+    Roofs,
 }
 
 impl Surface {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Floors,
         Self::Water,
         Self::Ramps,
@@ -45,6 +47,8 @@ impl Surface {
         Self::Pits,
         Self::Bars,
         Self::Glass,
+        Self::OuterWalls,
+        Self::Roofs,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -60,6 +64,8 @@ impl Surface {
             "pits",
             "bars",
             "glass",
+            "outer-walls",
+            "roofs",
         ][self as usize]
     }
 
@@ -76,66 +82,239 @@ impl Surface {
             Self::Stairs => [0.62, 0.58, 0.40],
             Self::Pits => [0.06, 0.06, 0.08],
             Self::Bars => [0.12, 0.12, 0.14],
+            Self::OuterWalls => [0.42, 0.40, 0.36],
+            Self::Roofs => [0.36, 0.16, 0.12],
             Self::Glass => [0.45, 0.70, 0.90],
         }
     }
 }
 
-/// Gives each face of an open square to `take`.
-pub(crate) fn faces_of(floor: FloorPlan, square: Square, take: impl FnMut(Surface, Sweep)) {
-    Shell { floor, side: millimetres(floor.plan.rules().measures.square), take }.add_square(square);
+/// Gives `take` each face of a square that is open, or is [outside](Storey::is_outside).
+pub(crate) fn faces_of(storey: Storey, square: Square, take: impl FnMut(Surface, Sweep)) {
+    let floor = storey.floor;
+    let mut shell =
+        Shell { storey, floor, side: millimetres(floor.plan.rules().measures.square), take };
+    if floor.is_open(square) {
+        shell.add_square(square);
+    } else if storey.is_outside(square) {
+        shell.add_outside(square);
+    }
+}
+
+/// How far a thin wall stands out into each of its squares. Whatever fits the square with its
+/// margin still fits between two such walls.
+pub(crate) fn half_a_wall(rules: &Rules) -> f64 {
+    (millimetres(rules.measures.margin) / 2.0).min(75.0)
+}
+
+/// The floor of a square's middle, as four strips round a hole that is `2 * hole` wide.
+pub(crate) fn rim(space: OpenSpace, hole: f64) -> [Sweep; 4] {
+    let half = space.width / 2.0;
+    Direction::ALL.map(|side| {
+        let length = if side.axis() == Axis::Y { half } else { hole };
+        let [from, to] =
+            [hole, half].map(|out| [-length, length].map(|aside| space.point(side, out, aside)));
+        Sweep { from, to, facing: UP }
+    })
 }
 
 struct Shell<'a, F> {
+    storey: Storey<'a>,
     floor: FloorPlan<'a>,
     /// Of a square.
     side: f64,
     take: F,
 }
 
+/// What the three parts of a square are made of. One that is missing is `None`.
+#[derive(Clone, Copy)]
+struct Surfaces {
+    ground: Option<Surface>,
+    wall: Surface,
+    roof: Option<Surface>,
+}
+
 impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
     fn sweep(&mut self, surface: Surface, from: [Point; 2], to: [Point; 2], facing: Point) {
         (self.take)(surface, Sweep { from, to, facing });
     }
+
+    fn surfaces(&self, square: Square) -> Surfaces {
+        let storey = self.storey;
+        let terrain = self.floor.terrain(square);
+        let ground = match terrain {
+            Terrain::Air if storey.is_open_below(square) => None,
+            Terrain::Air if storey.depth_of_chasm(square) > 0.0 => Some(Surface::Pits),
+            Terrain::Air => Some(Surface::Walls),
+            Terrain::Crawl => Some(Surface::Ducts),
+            Terrain::Water => Some(Surface::Water),
+            Terrain::Ramp(_) => Some(Surface::Ramps),
+            _ => Some(Surface::Floors),
+        };
+        let has_roof = match storey.above() {
+            Some(above) if above.is_open_below(square) => false,
+            // Under the sky, it is the underside of a bridge or a balcony.
+            Some(above) if above.has_outside() => {
+                !above.is_outside(square) || !storey.is_outdoors(square)
+            }
+            _ => !storey.is_outdoors(square),
+        };
+        let (wall, roof) = if terrain == Terrain::Crawl {
+            (Surface::Ducts, Surface::Ducts)
+        } else {
+            (Surface::Walls, Surface::Ceilings)
+        };
+        Surfaces { ground, wall, roof: if has_roof { Some(roof) } else { None } }
+    }
+
+    /// A piece of floor, and the ceiling over it.
+    fn lay(&mut self, space: OpenSpace, surfaces: Surfaces, from: [Point; 2], to: [Point; 2]) {
+        if let Some(ground) = surfaces.ground {
+            self.sweep(ground, from, to, UP);
+        }
+        if let Some(roof) = surfaces.roof {
+            let [from, to] = [from, to].map(|line| line.map(|foot| space.post(foot)[1]));
+            self.sweep(roof, from, to, DOWN);
+        }
+    }
+
+    /// The floor and the ceiling of a square's middle, with the hole of any shaft in either.
+    fn lay_middle(&mut self, square: Square, space: OpenSpace, surfaces: Surfaces) {
+        let down = self.storey.shaft(square);
+        let up = self.storey.above().and_then(|above| above.shaft(square));
+        let floor_only = Surfaces { roof: None, ..surfaces };
+        let roof_only = Surfaces { ground: None, ..surfaces };
+        for (hole, part) in [(down, floor_only), (up, roof_only)] {
+            let Some(hole) = hole else {
+                let [from, to] = [Direction::West, Direction::East]
+                    .map(|side| space.line(side, space.width / 2.0));
+                self.lay(space, part, from, to);
+                continue;
+            };
+            for strip in rim(space, hole) {
+                self.lay(space, part, strip.from, strip.to);
+            }
+        }
+        if let Some((hole, below)) = down.zip(self.storey.below()) {
+            self.add_shaft(space, below.space(square), self.storey.height_over(below), hole);
+        }
+    }
+
+    /// The walls between a hole in the floor and the ceiling of the space that is `drop` lower.
+    fn add_shaft(&mut self, space: OpenSpace, below: OpenSpace, drop: f64, hole: f64) {
+        for side in Direction::ALL {
+            let [from, to] = [-hole, hole].map(|aside| {
+                let [_, ceiling] = below.post(below.point(side, hole, aside));
+                [at_level(ceiling, ceiling[1] - drop), space.point(side, hole, aside)]
+            });
+            self.sweep(Surface::Walls, from, to, toward(side.opposite()));
+        }
+    }
+
     /// A crawl or a narrow passage is a cell in the middle of its square, with an arm to each open
     /// side. On a wide square the cell is the whole, and the arms have no length.
     fn add_square(&mut self, square: Square) {
-        let space = OpenSpace::of(self.floor, square);
-        let [ground, wall, roof] = match self.floor.terrain(square) {
-            Terrain::Crawl => [Surface::Ducts; 3],
-            Terrain::Water => [Surface::Water, Surface::Walls, Surface::Ceilings],
-            Terrain::Ramp(_) => [Surface::Ramps, Surface::Walls, Surface::Ceilings],
-            _ => [Surface::Floors, Surface::Walls, Surface::Ceilings],
-        };
+        let space = self.storey.space(square);
+        let surfaces = self.surfaces(square);
+        let wall = surfaces.wall;
         let half = space.width / 2.0;
         let rim = self.side / 2.0;
-        let line = |side, out| [-half, half].map(|aside| space.point(side, out, aside));
-        let lay = |shell: &mut Self, from: [Point; 2], to: [Point; 2]| {
-            shell.sweep(ground, from, to, UP);
-            if !space.is_sky {
-                let [from, to] = [from, to].map(|line| line.map(|foot| space.post(foot)[1]));
-                shell.sweep(roof, from, to, DOWN);
-            }
-        };
-        lay(self, line(Direction::West, half), line(Direction::East, half));
+        self.lay_middle(square, space, surfaces);
+        // Air, in this floor or over it, makes squares unlike that are drawn alike.
+        let may_differ = self.floor.grid.may_have_air()
+            || self.storey.above().is_some_and(|it| it.floor.grid.may_have_air());
         for side in Direction::ALL {
-            let near = line(side, half);
-            let far = line(side, rim);
+            let near = space.line(side, half);
+            let far = space.line(side, rim);
             let next = square.toward(side);
-            if !self.floor.edge(square, side).is_open() {
-                self.sweep(wall, space.post(near[0]), space.post(near[1]), toward(side.opposite()));
-                continue;
+            match self.floor.edge(square, side) {
+                Edge::Wall if half == rim => {
+                    self.add_thin_wall(square, space, side);
+                    continue;
+                }
+                Edge::Rock if self.storey.runs_into_outside(square, next) => continue,
+                Edge::Rock | Edge::Wall => {
+                    self.sweep(
+                        wall,
+                        space.post(near[0]),
+                        space.post(near[1]),
+                        toward(side.opposite()),
+                    );
+                    continue;
+                }
+                Edge::Open(_) | Edge::Filled(_) => {}
             }
             if half < rim {
-                lay(self, near, far);
+                self.lay(space, surfaces, near, far);
                 let aside = side.axis().other().forward();
                 for (end, inward) in [aside, aside.opposite()].into_iter().enumerate() {
                     self.sweep(wall, space.post(near[end]), space.post(far[end]), toward(inward));
                 }
             }
-            if !self.floor.joins_freely(square, side) {
-                self.add_opening(space, OpenSpace::of(self.floor, next), side, wall);
+            if may_differ || !self.floor.joins_freely(square, side) {
+                self.add_opening(space, self.storey.space(next), side, wall);
             }
+        }
+    }
+
+    /// This square's half of a thin wall: its face, its ends where it stops, and out of doors its top.
+    fn add_thin_wall(&mut self, square: Square, mut space: OpenSpace, side: Direction) {
+        let rim = self.side / 2.0;
+        let face = rim - half_a_wall(self.floor.plan.rules());
+        if space.is_sky {
+            space.roof = Some(self.top_of_outdoor_wall(square, side));
+        }
+        let [outer, inner] = [rim, face]
+            .map(|out| [-rim, rim].map(|aside| space.post(space.point(side, out, aside))));
+        self.sweep(Surface::Walls, inner[0], inner[1], toward(side.opposite()));
+        let along = side.axis().other().forward();
+        for (end, way) in [along.opposite(), along].into_iter().enumerate() {
+            let goes_on = self.floor.edge(square.toward(way), side) == Edge::Wall
+                && !space.is_sky
+                && self.floor.ceiling(square.toward(way)) != Length::SKY;
+            if !goes_on && !self.floor.edge(square, way).is_solid() {
+                self.sweep(Surface::Walls, inner[end], outer[end], toward(way));
+            }
+        }
+        if space.is_sky {
+            self.sweep(Surface::Walls, [inner[0][1], outer[0][1]], [inner[1][1], outer[1][1]], UP);
+        }
+    }
+
+    /// A wall between two yards is of the usual height. The wall of a house goes up to its roof.
+    fn top_of_outdoor_wall(&self, square: Square, side: Direction) -> f64 {
+        let squares = square.side(side).squares();
+        let is_free = squares.iter().all(|it| self.storey.is_outdoors(*it));
+        let spaces = squares
+            .map(|it| if is_free { OpenSpace::of(self.floor, it) } else { self.storey.space(it) });
+        spaces.into_iter().map(|space| space.top_over(space.centre[1])).fold(f64::MIN, f64::max)
+    }
+
+    /// The outer walls beside a square of the air round the building, the roof under it, and the
+    /// underside of whatever is over it.
+    fn add_outside(&mut self, square: Square) {
+        let storey = self.storey;
+        let mut space = OpenSpace::of(self.floor, square);
+        space.centre[1] = storey.bottom();
+        space.roof = Some(storey.top());
+        let is_built =
+            |below: Storey| below.floor.is_open_or_wall(square) && !below.is_outdoors(square);
+        let ground = storey.below().filter(|below| is_built(*below)).and(Some(Surface::Roofs));
+        let surfaces = Surfaces { ground, ..self.surfaces(square) };
+        let rim = self.side / 2.0;
+        self.lay(
+            space,
+            surfaces,
+            space.line(Direction::West, rim),
+            space.line(Direction::East, rim),
+        );
+        for side in Direction::ALL {
+            let next = square.toward(side);
+            if storey.is_outside(next) || storey.runs_into_outside(next, square) {
+                continue;
+            }
+            let [from, to] = space.line(side, rim).map(|foot| space.post(foot));
+            self.sweep(Surface::OuterWalls, from, to, toward(side.opposite()));
         }
     }
 
@@ -157,7 +336,7 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
             let near = foot(aside)[1];
             let far = there.point(side.opposite(), rim, aside)[1];
             let their_top =
-                if there.is_sky { millimetres(Length::SKY) * 3.0 } else { far + there.height };
+                if there.is_sky { millimetres(Length::SKY) * 3.0 } else { there.top_over(far) };
             // Under the sky, a wall goes as high as the cliff or the roof that it meets.
             let own_top = if here.is_sky && there.is_sky {
                 far
@@ -166,7 +345,7 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
             } else {
                 near
             };
-            [near, own_top.max(near + here.height), far, their_top]
+            [near, own_top.max(here.top_over(near)), far, their_top]
         };
         let start = levels(-shared);
         let end = levels(shared);

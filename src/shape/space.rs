@@ -19,6 +19,8 @@ pub(crate) struct OpenSpace {
     /// Under open sky, this is only how high the walls are drawn.
     pub height: f64,
     pub is_sky: bool,
+    /// Set where its top is level, and is not `height` over the floor.
+    pub roof: Option<f64>,
 }
 
 impl OpenSpace {
@@ -28,6 +30,7 @@ impl OpenSpace {
         let mut space = Self {
             centre: [x, millimetres(floor.height(square)), z],
             slope: [0.0; 2],
+            roof: None,
             width: if floor.is_open(square) {
                 millimetres(floor.width(square)).min(side)
             } else {
@@ -62,9 +65,19 @@ impl OpenSpace {
         [self.centre[0] + x, ((self.centre[1] + rise) * 10.0).round() / 10.0, self.centre[2] + z]
     }
 
+    /// The line across its floor that lies `out` toward a side, from its west or north end.
+    pub(super) fn line(self, side: Direction, out: f64) -> [Point; 2] {
+        [-0.5, 0.5].map(|share| self.point(side, out, share * self.width))
+    }
+
     /// The upright edge from the floor at `foot` to the ceiling.
     pub(super) fn post(self, foot: Point) -> [Point; 2] {
-        [foot, at_level(foot, foot[1] + self.height)]
+        [foot, at_level(foot, self.top_over(foot[1]))]
+    }
+
+    /// The level of its top, over a point of its floor that is at this level.
+    pub(crate) fn top_over(self, level: f64) -> f64 {
+        self.roof.unwrap_or(level + self.height)
     }
 }
 

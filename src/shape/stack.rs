@@ -1,55 +1,157 @@
 //! How the floors of a sheet lie over each other.
 //!
-//! A sheet does not say, so they are stacked clear of each other with the first at 0: a building's
-//! by storey, and a dungeon's each under the last.
+//! A sheet does not say, so they are stacked clear of each other: a building's by storey, and a
+//! dungeon's each under the last. Each floor has a slice of space, from its [`Storey::bottom`] to
+//! its [`Storey::top`], and each slice lies right on the next.
 
-use super::OpenSpace;
-use crate::plan::FloorPlan;
-use crate::sheet::Square;
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+
+use super::millimetres;
+use crate::plan::{FloorPlan, Plan, ceiling};
+use crate::sheet::{Floor, FloorKey, Length};
 
 /// Between one floor's highest ceiling and the lowest ground of the floor above, in millimetres.
 const SLAB: f64 = 500.0;
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Storey {
-    /// Where its height 0 is.
-    pub elevation: f64,
-    /// How far down, in its own heights, the highest ceiling of the floor under it is. `None` for
-    /// the lowest floor.
-    pub underside: Option<f64>,
+pub(crate) struct Stack<'a> {
+    /// From the top down.
+    slices: Vec<Slice<'a>>,
+    /// Whether any storey of the building is under the sky, from where its outside can be seen.
+    has_streets: OnceCell<bool>,
 }
 
-pub(crate) fn stack(floors: &[FloorPlan]) -> Vec<Storey> {
-    let mut upward: Vec<_> = (0..floors.len()).rev().collect();
-    if floors.iter().all(|floor| floor.heading.storey.is_some()) {
-        upward.sort_by_key(|index| floors[*index].heading.storey);
+struct Slice<'a> {
+    floor: FloorPlan<'a>,
+    /// Whether the next slice is the floor that this one's air and pits drop to.
+    is_over_next: bool,
+    extent: OnceCell<Extent>,
+}
+
+/// How far a floor's open squares reach, in its own heights.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    lowest: Length,
+    highest: Length,
+    has_sky: bool,
+}
+
+/// A floor in its stack.
+#[derive(Clone, Copy)]
+pub(crate) struct Storey<'a> {
+    pub floor: FloorPlan<'a>,
+    stack: &'a Stack<'a>,
+    rank: usize,
+}
+
+impl<'a> Stack<'a> {
+    pub(crate) fn of(plan: &'a Plan) -> Self {
+        let mut floors: Vec<_> = plan.floors().collect();
+        let mut storeys = floors.clone();
+        storeys.retain(|floor| floor.heading.storey.is_some());
+        storeys.sort_by_key(|floor| Reverse(floor.heading.storey));
+        let places = floors.iter_mut().filter(|floor| floor.heading.storey.is_some());
+        for (place, storey) in places.zip(storeys) {
+            *place = storey;
+        }
+        let mut slices = Vec::new();
+        for (rank, floor) in floors.iter().enumerate() {
+            let below = plan.sheet().floor_below(floor.handle);
+            let is_over_next = floors.get(rank + 1).is_some_and(|next| Some(next.handle) == below);
+            slices.push(Slice { floor: *floor, is_over_next, extent: OnceCell::new() });
+        }
+        Self { slices, has_streets: OnceCell::new() }
     }
-    let mut storeys = vec![Storey::default(); floors.len()];
-    let mut level = 0.0;
-    for (rank, index) in upward.into_iter().enumerate().filter(|_| floors.len() > 1) {
-        let floor = floors[index];
-        // The squares of a run are alike, but for those at the end of a ramp.
-        let ends = (0..floor.size().height).flat_map(|y| {
-            let runs = floor.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open());
-            runs.flat_map(move |(columns, cell)| {
-                columns
-                    .take(if cell.terrain.uphill().is_some() { usize::MAX } else { 1 })
-                    .map(move |x| Square::new(x, y))
-            })
-        });
-        let (lowest, highest) = ends.map(|square| OpenSpace::of(floor, square)).fold(
-            (0.0_f64, 0.0_f64),
-            |(lowest, highest), space| {
-                (lowest.min(space.centre[1]), highest.max(space.centre[1] + space.height))
-            },
-        );
-        storeys[index] =
-            Storey { elevation: level - lowest, underside: (rank > 0).then_some(lowest - SLAB) };
-        level += highest - lowest + SLAB;
+
+    /// # Panics
+    /// If the floor is not in the sheet.
+    pub(crate) fn storey(&'a self, floor: FloorKey) -> Storey<'a> {
+        let rank = self.slices.iter().position(|slice| slice.floor.handle == floor);
+        self.at(rank.expect("the floor is in the sheet"))
     }
-    let first = storeys.first().map_or(0.0, |first| first.elevation);
-    storeys
-        .into_iter()
-        .map(|storey| Storey { elevation: storey.elevation - first, ..storey })
-        .collect()
+
+    fn at(&'a self, rank: usize) -> Storey<'a> {
+        Storey { floor: self.slices[rank].floor, stack: self, rank }
+    }
+}
+
+impl Extent {
+    fn of(floor: FloorPlan) -> Self {
+        let rules = floor.plan.rules();
+        let mut grounds: Vec<_> =
+            floor.grid.kinds_of_cell().map(|it| floor.ground_of(it)).collect();
+        grounds.retain(|ground| ground.terrain.is_open());
+        let highest_ground = grounds.iter().map(|ground| ground.height).max().unwrap_or_default();
+        let mut extent = Self::default();
+        for ground in grounds {
+            let mut level = ground.height;
+            if ground.terrain.uphill().is_some() {
+                level = highest_ground.min(level + rules.measures.steepest_ramp);
+            }
+            let mut clear = ceiling(ground, rules);
+            if clear == Length::SKY {
+                extent.has_sky = true;
+                clear = Floor::USUAL_CEILING;
+            }
+            extent.lowest = extent.lowest.min(ground.height);
+            extent.highest = extent.highest.max(level + clear);
+        }
+        extent
+    }
+}
+
+impl Storey<'_> {
+    fn extent(self) -> Extent {
+        *self.stack.slices[self.rank].extent.get_or_init(|| Extent::of(self.floor))
+    }
+
+    /// The level of its highest ceiling, in its own heights.
+    pub(crate) fn top(self) -> f64 {
+        millimetres(self.extent().highest)
+    }
+
+    /// Where the top of the next floor down is, in this one's heights.
+    pub(crate) fn bottom(self) -> f64 {
+        millimetres(self.extent().lowest) - SLAB
+    }
+
+    pub(crate) fn is_lowest(self) -> bool {
+        self.rank + 1 == self.stack.slices.len()
+    }
+
+    /// The floor that its air and pits open into.
+    pub(crate) fn below(self) -> Option<Self> {
+        if self.stack.slices[self.rank].is_over_next {
+            Some(self.stack.at(self.rank + 1))
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn above(self) -> Option<Self> {
+        let above = self.stack.at(self.rank.checked_sub(1)?);
+        above.below().and(Some(above))
+    }
+
+    /// How much higher its height 0 is than that of another floor.
+    pub(crate) fn height_over(self, other: Self) -> f64 {
+        if self.rank > other.rank {
+            return -other.height_over(self);
+        }
+        let rise = |rank| self.stack.at(rank + 1).top() - self.stack.at(rank).bottom();
+        (self.rank..other.rank).map(rise).fold(0.0, |sum, rise| sum + rise)
+    }
+
+    /// Whether it is an upper storey of a building that can be seen from outside.
+    pub(crate) fn has_outside(self) -> bool {
+        let is_storey = |it: Self| it.floor.heading.storey.is_some();
+        let is_upper = self.floor.heading.storey.is_some_and(|storey| storey > 0);
+        let has_streets = || {
+            let mut all = (0..self.stack.slices.len()).map(|rank| self.stack.at(rank));
+            all.any(|it| is_storey(it) && it.extent().has_sky)
+        };
+        is_upper
+            && self.below().is_some_and(is_storey)
+            && *self.stack.has_streets.get_or_init(has_streets)
+    }
 }

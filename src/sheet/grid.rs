@@ -1,16 +1,22 @@
 //! A floor's squares, in chunks that snapshots share.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Layer, Mark, Rect, Size, Square, Terrain, Walls};
 
 const CHUNK_SIDE: usize = 32;
-type Chunk = [Packed; CHUNK_SIDE * CHUNK_SIDE];
+type Cells = [Packed; CHUNK_SIDE * CHUNK_SIDE];
+
+#[derive(Debug, Clone)]
+struct Chunk {
+    cells: Cells,
+    /// Each cell that it has, once. It is worked out when it is first asked for.
+    kinds: OnceLock<Vec<Packed>>,
+}
 
 /// The chunk that every stretch of untouched rock shares.
-static ROCK: LazyLock<Arc<Chunk>> =
-    LazyLock::new(|| Arc::new([Packed::default(); CHUNK_SIDE * CHUNK_SIDE]));
+static ROCK: LazyLock<Arc<Chunk>> = LazyLock::new(|| Chunk::new([Packed::default(); _]));
 
 /// One square's character in the map and in each layer. The default is plain rock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -88,6 +94,28 @@ impl From<Packed> for Cell {
     }
 }
 
+impl Chunk {
+    fn new(cells: Cells) -> Arc<Self> {
+        Arc::new(Self { cells, kinds: OnceLock::new() })
+    }
+
+    fn cells_mut(chunk: &mut Arc<Self>) -> &mut Cells {
+        let chunk = Arc::make_mut(chunk);
+        chunk.kinds.take();
+        &mut chunk.cells
+    }
+
+    fn kinds(&self) -> &[Packed] {
+        self.kinds.get_or_init(|| {
+            let mut kinds: Vec<_> = self.cells.chunk_by(PartialEq::eq).map(|run| run[0]).collect();
+            kinds.sort_unstable_by_key(|packed| packed.0);
+            kinds.dedup();
+            kinds.shrink_to_fit();
+            kinds
+        })
+    }
+}
+
 impl Grid {
     /// Solid rock.
     pub fn new(size: Size) -> Self {
@@ -102,7 +130,7 @@ impl Grid {
         let mut grid = Self::new(size);
         for index in 0..grid.chunks.len() {
             let area = grid.area_of_chunk(index);
-            let mut chunk = **ROCK;
+            let mut chunk = ROCK.cells;
             for (y, row) in (area.first.y..size.height).zip(chunk.chunks_mut(CHUNK_SIDE)) {
                 for (x, packed) in (area.first.x..size.width).zip(row) {
                     let cell = cell_at(Square::new(x, y));
@@ -110,8 +138,8 @@ impl Grid {
                     *packed = cell.into();
                 }
             }
-            if chunk != **ROCK {
-                grid.chunks[index] = Arc::new(chunk);
+            if chunk != ROCK.cells {
+                grid.chunks[index] = Chunk::new(chunk);
             }
         }
         grid
@@ -148,17 +176,22 @@ impl Grid {
     #[inline]
     pub fn get(&self, square: Square) -> Cell {
         self.locate(square)
-            .map_or_else(Cell::default, |(chunk, cell)| self.chunks[chunk][cell].into())
+            .map_or_else(Cell::default, |(chunk, cell)| self.chunks[chunk].cells[cell].into())
     }
 
     /// Does nothing beyond the edge.
     pub fn set(&mut self, square: Square, cell: Cell) {
         self.note(cell);
         if let Some((chunk, index)) = self.locate(square)
-            && self.chunks[chunk][index] != cell.into()
+            && self.chunks[chunk].cells[index] != cell.into()
         {
-            Arc::make_mut(&mut self.chunks[chunk])[index] = cell.into();
+            Chunk::cells_mut(&mut self.chunks[chunk])[index] = cell.into();
         }
+    }
+
+    /// Each cell that it has, perhaps more than once. This does not visit every square.
+    pub(crate) fn kinds_of_cell(&self) -> impl Iterator<Item = Cell> {
+        self.chunks.iter().flat_map(|chunk| chunk.kinds()).map(|packed| Cell::from(*packed))
     }
 
     /// The cells of row `y`, west to east; none beyond the edge.
@@ -191,8 +224,9 @@ impl Grid {
     /// The column after the stretch of equal cells that starts at `first`, looking no further east
     /// than `end`.
     pub(crate) fn end_of_run(&self, first: Square, end: i32) -> i32 {
-        let packed =
-            |x| self.locate(Square::new(x, first.y)).map(|(chunk, cell)| self.chunks[chunk][cell]);
+        let packed = |x| {
+            self.locate(Square::new(x, first.y)).map(|(chunk, cell)| self.chunks[chunk].cells[cell])
+        };
         let like = packed(first.x);
         (first.x + 1..end).find(|x| packed(*x) != like).unwrap_or(end)
     }
@@ -216,8 +250,8 @@ impl Grid {
         self.write(y, columns, cell.into(), Packed::WEST_WALL | Packed::SOUTH_WALL);
     }
 
-    /// The open square nearest to `from` in a straight line; of several, the first in reading
-    /// order.
+    /// The square with a floor that is nearest to `from` in a straight line; of several, the first
+    /// in reading order.
     pub(crate) fn nearest_open(&self, from: Square) -> Option<Square> {
         let distance = |square: Square| {
             i64::from(square.x - from.x).pow(2) + i64::from(square.y - from.y).pow(2)
@@ -231,7 +265,9 @@ impl Grid {
             if best.is_some_and(|(nearest, _)| nearest < distance(area.clamp(from))) {
                 break;
             }
-            let open = area.squares().filter(|square| self.get(*square).terrain.is_open());
+            let open = area.squares().filter(|square| {
+                !matches!(self.get(*square).terrain, Terrain::Rock | Terrain::Air)
+            });
             best = open.map(|square| (distance(square), square)).chain(best).min();
         }
         best.map(|(_, square)| square)
@@ -252,8 +288,8 @@ impl Grid {
             x += cells.len() as i32;
             // A chunk that would stay as it is stays shared.
             let chunk = &mut self.chunks[chunk];
-            if chunk[cells.clone()].iter().any(|old| old.0 & mask != bits) {
-                for old in &mut Arc::make_mut(chunk)[cells] {
+            if chunk.cells[cells.clone()].iter().any(|old| old.0 & mask != bits) {
+                for old in &mut Chunk::cells_mut(chunk)[cells] {
                     old.0 = old.0 & !mask | bits;
                 }
             }
@@ -267,7 +303,9 @@ impl Grid {
         let (chunks, cell) =
             found.map_or((&[][..], 0), |(first, cell)| (&self.chunks[first..], cell));
         let starts = (0..width).step_by(CHUNK_SIDE);
-        starts.zip(chunks).map(move |(x, chunk)| &chunk[cell..cell + CHUNK_SIDE.min(width - x)])
+        starts
+            .zip(chunks)
+            .map(move |(x, chunk)| &chunk.cells[cell..cell + CHUNK_SIDE.min(width - x)])
     }
 
     #[inline]

@@ -2,14 +2,15 @@
 //!
 //! | Step | File |
 //! | --- | --- |
-//! | find the squares that rock does not hide | `visible` |
-//! | turn them and their things into faces | `scene`, `things`, `figures` |
+//! | find the squares that no wall hides, on each floor that could show | `visible` |
+//! | turn them and their things into faces | `scene`, `things`, `hanging`, `figures` |
 //! | keep the nearest face at each pixel | `raster` |
 //! | colour each pixel, or outline the faces for a terminal with few colours | `shade`, `outline` |
 
 mod camera;
 mod eye;
 mod figures;
+mod hanging;
 mod outline;
 mod raster;
 mod scene;

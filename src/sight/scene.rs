@@ -1,16 +1,22 @@
 //! What is in view: the squares, their doors and things, the monsters, and the faults.
 
+use std::collections::BTreeSet;
+
 use super::shade::{Finish, Material, Rgb, rgb};
-use super::{Camera, Frame, visible};
+use super::visible::{self, Sighting};
+use super::{Camera, Frame};
 use crate::checks::Fault;
 use crate::look::{Glyph, Moment, Role, Theme};
 use crate::plan::FloorPlan;
-use crate::shape::{self, OpenSpace, Point, Surface, Sweep, along, millimetres};
-use crate::sheet::{Severity, Square};
+use crate::shape::{self, OpenSpace, Point, Stack, Storey, Surface, Sweep, along, millimetres};
+use crate::sheet::{Direction, Kind, Severity, Square, limits};
 use crate::travel::Body;
 
 /// Nothing further off than this many squares gets a caption.
 const CAPTIONED: f64 = 6.5;
+
+/// Where the eye is, on a floor that it is not on.
+const NOWHERE: Square = Square::new(-2 * limits::COORDINATE, 0);
 
 pub struct Scene<'a> {
     pub floor: FloorPlan<'a>,
@@ -50,6 +56,8 @@ pub enum CaptionText {
 /// A frame while it is being drawn.
 pub(super) struct Easel<'a> {
     pub scene: &'a Scene<'a>,
+    /// The scene's floor.
+    pub storey: Storey<'a>,
     pub frame: Frame,
     /// The square that the eye is over. What stands tall on it is left out, or the eye would be
     /// inside it.
@@ -84,23 +92,32 @@ impl<'a> Scene<'a> {
             (camera.origin[0] / side).floor() as i32,
             (camera.origin[2] / side).floor() as i32,
         );
-        let frame = Frame::new(camera, side * f64::from(self.range), side);
-        let mut easel = Easel { scene: self, frame, here, panes: Vec::new(), captions: Vec::new() };
-        let squares = visible::squares(self.floor, &camera, self.range);
-        let mut doors = Vec::new();
-        for square in &squares {
-            easel.draw_square(*square);
-            doors.extend(self.floor.doors_over(*square).map(|(key, _)| key));
-        }
-        doors.sort_unstable();
-        doors.dedup();
-        for door in doors {
-            easel.draw_door(door);
-        }
-        for square in squares.iter().filter(|_| self.has_things) {
-            easel.draw_things(*square);
-            easel.draw_monsters(*square);
-            easel.draw_fault(*square);
+        let mut frame = Frame::new(camera, side * f64::from(self.range), side);
+        let stack = Stack::of(self.floor.plan);
+        let own = stack.storey(self.floor.handle);
+        let mut sightings = visible::floors(own, &camera, self.range).into_iter();
+        let nearest = sightings.next().map(|it| it.squares).unwrap_or_default();
+        let mut easel = Easel::new(self, own, frame, here);
+        easel.draw(&nearest);
+        for Sighting { storey, squares, .. } in sightings {
+            // Another floor is drawn in its own heights, with the eye moved to match.
+            let lift = storey.height_over(own);
+            let monsters = match self.monsters {
+                Monsters::InTheirPacks => Monsters::InTheirPacks,
+                Monsters::At(_) => Monsters::At(Vec::new()),
+            };
+            let scene = Scene { floor: storey.floor, monsters, faults: Vec::new(), ..*self };
+            frame = easel.frame;
+            frame.camera.origin[1] -= lift;
+            let mut other = Easel::new(&scene, storey, frame, NOWHERE);
+            other.draw(&squares);
+            easel.frame = other.frame;
+            easel.frame.camera = camera;
+            for (pane, colour) in other.panes {
+                let [from, to] =
+                    [pane.from, pane.to].map(|edge| edge.map(|it| along(it, shape::UP, lift)));
+                easel.panes.push((Sweep { from, to, ..pane }, colour));
+            }
         }
         easel.finish()
     }
@@ -112,9 +129,45 @@ impl<'a> Scene<'a> {
     }
 }
 
-impl Easel<'_> {
+impl<'a> Easel<'a> {
+    fn new(scene: &'a Scene<'a>, storey: Storey<'a>, frame: Frame, here: Square) -> Self {
+        Self { scene, storey, frame, here, panes: Vec::new(), captions: Vec::new() }
+    }
+
+    fn draw(&mut self, squares: &[Square]) {
+        let floor = self.scene.floor;
+        let mut doors = Vec::new();
+        let mut screens = Vec::new();
+        for &square in squares {
+            self.draw_square(square);
+            if floor.is_clear(square) {
+                continue;
+            }
+            doors.extend(
+                floor.doors_over(square).chain(floor.doors_round(square)).map(|(key, _)| key),
+            );
+            let in_edges =
+                Direction::ALL.into_iter().flat_map(|it| floor.things_in_edge(square.side(it)));
+            screens.extend(in_edges.filter(|(_, it)| it.kind != Kind::Door).map(|(key, _)| key));
+        }
+        for door in BTreeSet::from_iter(doors) {
+            self.draw_door(door);
+        }
+        if !self.scene.has_things {
+            return;
+        }
+        for screen in BTreeSet::from_iter(screens) {
+            self.draw_screen_in_edge(screen);
+        }
+        for &square in squares.iter().filter(|square| floor.is_open(**square)) {
+            self.draw_things(square);
+            self.draw_monsters(square);
+            self.draw_fault(square);
+        }
+    }
+
     pub(crate) fn finish_of(&self, material: Material, role: Role, square: Square) -> Finish {
-        let is_outdoors = self.scene.floor.ceiling(square) == crate::sheet::Length::SKY;
+        let is_outdoors = self.storey.is_outdoors(square);
         Finish { is_outdoors, ..Finish::new(material, self.scene.theme.style(role).fg) }
     }
 
@@ -136,13 +189,19 @@ impl Easel<'_> {
         let marked = scene.fault_at(square).map(|(_, severity)| Role::of(severity));
         let border = marked.map(|role| rgb(scene.theme.style(role).fg));
         let hole = self.hole_in(square);
-        shape::faces_of(scene.floor, square, |surface, face| {
+        shape::faces_of(self.storey, square, |surface, face| {
             let (material, role) = match surface {
                 Surface::Floors => (Material::Flagstones, Role::ViewFloor),
                 Surface::Water => (Material::Water, Role::ViewWater),
                 Surface::Ramps => (Material::Ramp, Role::ViewRamp),
                 Surface::Ceilings => (Material::Ceiling, Role::ViewCeiling),
                 Surface::Ducts => (Material::Duct, Role::ViewDuct),
+                Surface::Roofs => (Material::Ramp, Role::ViewWood),
+                Surface::Pits => {
+                    return self
+                        .frame
+                        .draw(face, Finish { is_outdoors: false, ..wall.darkened(0.03) });
+                }
                 _ => return self.frame.draw(face, wall),
             };
             let is_ground = face.facing == shape::UP;

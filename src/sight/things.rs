@@ -1,11 +1,12 @@
 //! Doors and the other things, as boxes. A kind that has no shape here stands as its icon.
 
+use super::hanging::is_small;
 use super::scene::{CaptionText, Easel};
 use super::shade::{Finish, Material};
 use crate::look::{Glyph, Role, leads};
 use crate::shape::{
-    Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, screen,
-    sides_of_box,
+    Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, half_a_wall,
+    screen, sides_of_box,
 };
 use crate::sheet::{Direction, Kind, Square, Thing, ThingKey};
 
@@ -20,23 +21,36 @@ impl Easel<'_> {
             Kind::Stairs => leads(floor, thing) == Some(Glyph::Down),
             _ => false,
         };
-        let space = (scene.has_things && floor.things_at(square).any(is_hole))
-            .then(|| OpenSpace::of(floor, square))?;
+        let space = (scene.has_things
+            && floor.things_at(square).any(is_hole)
+            && !self.has_own_hole(square))
+        .then(|| OpenSpace::of(floor, square))?;
         Some((space.centre, HOLE * space.width / 2.0))
+    }
+
+    /// Whether a square is open downward whatever stands on it.
+    fn has_own_hole(&self, square: Square) -> bool {
+        self.scene.floor.is_air(square) || self.storey.shaft(square).is_some()
     }
 
     pub(super) fn draw_door(&mut self, key: ThingKey) {
         let scene = self.scene;
         let plan = scene.floor.plan;
-        let (thing, Some(door)) = (plan.thing(key), scene.floor.door(key)) else { return };
-        let doorway = Doorway::of(scene.floor, thing, door);
+        let thing = plan.thing(key);
+        let Some(doorway) = Doorway::of_door(self.storey, key) else { return };
         let origin = OpenSpace::of(scene.floor, thing.at).centre;
         let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
-        let is_in_it = door.span.contains(self.here);
-        if scene.has_things && thing.secret && !is_in_it {
-            self.draw_box(origin, doorway.wall(self.frame.side), wall);
+        let is_in_it = scene.floor.door(key).is_some_and(|door| door.span.contains(self.here));
+        let is_hidden = scene.has_things && thing.secret && !is_in_it;
+        if is_hidden {
+            let thickness = if thing.side.is_some() {
+                2.0 * half_a_wall(plan.rules())
+            } else {
+                self.frame.side
+            };
+            self.draw_box(origin, doorway.wall(thickness), wall);
         }
-        for block in doorway.frame() {
+        for block in doorway.frame().into_iter().filter(|_| !is_hidden) {
             self.draw_box(origin, block, wall);
         }
         if !scene.has_things {
@@ -62,7 +76,7 @@ impl Easel<'_> {
                 );
             }
         }
-        if is_shut && !is_in_it {
+        if is_shut && !is_in_it && !is_hidden {
             self.draw_box(origin, doorway.leaf(), wood.darkened(0.8));
             let lock = plan
                 .key_tag(key)
@@ -95,8 +109,7 @@ impl Easel<'_> {
             .collect::<Vec<_>>()
             .join(" ");
         if !is_in_it && (name != "door" || thing.name.is_some()) {
-            let mut middle = origin;
-            middle[doorway.axis] += left.midpoint(right);
+            let middle = along(origin, doorway.middle(), 1.0);
             let text = CaptionText::Name(thing.name.clone().unwrap_or(name));
             self.captions.push((
                 along(middle, UP, doorway.lintel / 2.0),
@@ -111,6 +124,7 @@ impl Easel<'_> {
         let floor = scene.floor;
         let is_drawn = |thing: &Thing| {
             !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start)
+                && thing.side.is_none()
         };
         for (key, thing) in
             scene.moment.things_at(floor, square).filter(|(_, thing)| is_drawn(thing)).take(8)
@@ -123,6 +137,10 @@ impl Easel<'_> {
                 is_outdoors: stand.space.is_sky,
                 ..Finish::new(Material::Plain(glyph), colour)
             };
+            if floor.wall_under(thing).is_some() && is_small(thing) {
+                self.draw_hanging(key, stand, finish);
+                continue;
+            }
             let height = self.draw_thing(key, stand, finish);
             if square != self.here && !(thing.kind.is_label() && square.distance(self.here) > 2) {
                 let above = |height: f64| along(stand.space.centre, UP, height);
@@ -158,6 +176,7 @@ impl Easel<'_> {
         let wood = self.finish_of(Material::Planks, Role::ViewWood, thing.at);
         let glowing =
             Finish { material: Material::Glowing(scene.theme.sign_of(thing).0), ..finish };
+        let has_own_hole = self.has_own_hole(thing.at);
         let mut block = |corners, finish| self.draw_box(space.centre, corners, finish);
         match thing.kind {
             Kind::Plate => block(stand.slab(0.55 * half, [0.0, 70.0]), finish),
@@ -197,6 +216,7 @@ impl Easel<'_> {
                 }
                 return 1.9 * foot;
             }
+            Kind::Pit if is_open && has_own_hole => {}
             Kind::Pit if is_open => self.draw_shaft(stand, stone),
             Kind::Pit => block(
                 stand.slab(HOLE * half, [0.0, 25.0]),
@@ -291,14 +311,25 @@ impl Easel<'_> {
         if goes_down { 200.0 } else { treads[treads.len() - 1].1[1] }
     }
 
+    pub(super) fn draw_screen_in_edge(&mut self, key: ThingKey) {
+        let thing = self.scene.floor.plan.thing(key);
+        let (glyph, style) = self.scene.theme.sign_of(thing);
+        let stand = Stand::of(self.scene.floor, thing);
+        let finish = Finish {
+            is_outdoors: stand.space.is_sky,
+            ..Finish::new(Material::Plain(glyph), style.fg)
+        };
+        self.draw_screen(thing, stand, finish, true);
+    }
+
     /// Glass, bars or a cover.
     fn draw_screen(&mut self, thing: &Thing, stand: Stand, finish: Finish, is_open: bool) {
-        if thing.at == self.here {
+        if thing.at == self.here && thing.side.is_none() {
             return;
         }
         let centre = stand.space.centre;
         let is_lifted = thing.open == Some(true) && is_open;
-        for (part, (least, most)) in screen(self.scene.floor, thing) {
+        for (part, (least, most)) in screen(self.storey, thing) {
             match part {
                 ScreenPart::Pane => {
                     let sides = sides_of_box(along(centre, least, 1.0), along(centre, most, 1.0));
@@ -312,7 +343,7 @@ impl Easel<'_> {
         }
     }
 
-    fn caption_of(&self, key: ThingKey) -> String {
+    pub(super) fn caption_of(&self, key: ThingKey) -> String {
         let floor = self.scene.floor;
         let thing = floor.plan.thing(key);
         let kind = thing.kind_name();

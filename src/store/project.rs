@@ -50,12 +50,11 @@ impl Project {
     }
 
     /// What `init` writes: the built-in rules, commented out, so that the file overrides only what
-    /// the user uncomments.
+    /// the user uncomments. Then come a few kinds of thing that most games want.
     pub fn template() -> String {
         let intro = "\
 # The rules for every sheet in this folder and below. A sheet can override them with the same tables.
 # What follows is built in: uncomment a line to change it, or add monsters and door rules of your own.
-# A kind of thing of your own is a table too, such as [kind.torch] with glyph = \"!\" and fields.radius = \"number\".
 ";
         let is_kept = |line: &str| line.is_empty() || line.starts_with(['#', '[']);
         let lines = Rules::BUILT_IN

@@ -107,7 +107,12 @@ impl Chase {
         let untouched = Party { at: party, settings: machine.untouched() };
         let gates = &untouched.gates(&machine, PitRule::ThoseWithLandingsAreFloor);
         Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(party)?;
-        Ok(Self {
+        Ok(Self::alone(plan, machine, party))
+    }
+
+    /// The same, on a square where the party is known to be able to begin.
+    pub(crate) fn alone(plan: &Plan, machine: Machine, party: Place) -> Self {
+        Self {
             party: Party::begin(&machine, plan, party).0,
             machine,
             members: Vec::new(),
@@ -118,7 +123,7 @@ impl Chase {
             left_by: BTreeMap::new(),
             past: VecDeque::new(),
             moves: 0,
-        })
+        }
     }
 
     /// Carries it over to an edited plan, if every floor lies where it did and the mechanisms are
@@ -130,6 +135,22 @@ impl Chase {
             self.machine = machine;
         }
         is_same
+    }
+
+    /// Makes any move, or says why it cannot be made.
+    pub(crate) fn attempt(
+        &mut self,
+        plan: &Plan,
+        party_move: PartyMove,
+    ) -> Result<TurnReport, Balk> {
+        match party_move {
+            PartyMove::Step(direction) => self.go(plan, direction),
+            PartyMove::Stairs(number) => self.take_flight(plan, number),
+            PartyMove::Pull(number) => self.pull(plan, number),
+            PartyMove::Take => self.take(plan),
+            PartyMove::Put => self.put(plan),
+            PartyMove::Wait => Ok(self.make(plan, party_move).expect("waiting is never refused")),
+        }
     }
 
     pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<TurnReport, Balk> {
@@ -147,16 +168,27 @@ impl Chase {
 
     /// Takes the first flight of stairs under the party that it can.
     pub(crate) fn take_stairs(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+        match PartyMove::flights(plan, self.party.at).find_map(|flight| self.make(plan, flight)) {
+            Some(report) => Ok(report),
+            None => self.take_flight(plan, 0),
+        }
+    }
+
+    /// Takes one of the square's flights, counting from 0 in file order.
+    fn take_flight(&mut self, plan: &Plan, number: usize) -> Result<TurnReport, Balk> {
         let here = self.party.at;
-        PartyMove::flights(plan, here).next().ok_or(Balk::Pointless("there are no stairs here"))?;
-        let first =
-            |mover: Mover| flights(mover, here).next().map_or(Ok(()), |flight| flight.outcome);
-        if let Some(report) =
-            PartyMove::flights(plan, here).find_map(|flight| self.make(plan, flight))
-        {
+        let why = if number == 0 {
+            "there are no stairs here"
+        } else {
+            "there are not so many flights here"
+        };
+        PartyMove::flights(plan, here).nth(number).ok_or(Balk::Pointless(why))?;
+        if let Some(report) = self.make(plan, PartyMove::Stairs(number)) {
             return Ok(report);
         }
-        let stop = self.refusal(plan, here, &[], first);
+        let attempt =
+            |mover: Mover| flights(mover, here).nth(number).map_or(Ok(()), |flight| flight.outcome);
+        let stop = self.refusal(plan, here, &[], attempt);
         if let Reason::Shut(door) = stop.reason
             && self
                 .party

@@ -4,7 +4,7 @@ use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{
     Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet,
-    SheetFormat, Thing, words,
+    SheetFormat, Thing, Walls, words,
 };
 
 pub(crate) static CHECK: Check = Check {
@@ -59,11 +59,17 @@ fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
     let Thing { own, kind, .. } = placed.thing;
     let format = placed.plan.sheet().format;
     for key in placed.thing.unknown.keys() {
-        let needs_later_format = kind.field(key).is_some() && format.field(*kind, key).is_none();
+        let needs_later_format =
+            placed.thing.field(key).is_some() && format.field(*kind, key).is_none();
         // On one of the game's own kinds, the rest are left to `bad-field`.
         if own.is_none() || needs_later_format {
             let known = kind.fields().filter(|field| format.has_field(*kind, *field));
             found.add(unknown(Subject::Thing(placed.key), in_sheet(key), known.map(Field::name)));
+        }
+    }
+    for field in [Field::Across, Field::Span] {
+        if placed.thing.side.is_some() && field.get(placed.thing).is_some() {
+            found.add(unknown(Subject::Thing(placed.key), in_sheet(field.name()), []));
         }
     }
 }
@@ -97,21 +103,33 @@ fn find_elsewhere(plan: &Plan, found: &mut Findings) {
 }
 
 impl UnknownKey {
-    /// The key's thing and its meaning, if a later format gives it one.
-    fn later_field<'a>(&self, plan: &'a Plan) -> Option<(&'a Thing, Field)> {
-        let Subject::Thing(key) = self.subject else { return None };
-        Some((plan.thing(key), plan.thing(key).kind.field(self.origin.key())?))
+    /// The later format that gives the key a meaning, and whether its value would be valid there.
+    fn later_format(&self, plan: &Plan) -> Option<(SheetFormat, bool)> {
+        let sheet = plan.sheet();
+        let key = self.origin.key();
+        match self.subject {
+            Subject::Thing(thing) => {
+                let thing = plan.thing(thing);
+                let field = thing.field(key)?;
+                let is_valid = field.set(&mut thing.clone(), Some(thing.unknown.get(key)?)).is_ok();
+                Some((sheet.format.with_field(thing.kind, field), is_valid))
+            }
+            Subject::Floor(floor) if key == Walls::KEY => {
+                let floor = sheet.floor(floor)?;
+                let is_valid = floor.with_walls(floor.unknown.get(key)?).is_some();
+                Some((sheet.format.with_floor_key(key), is_valid))
+            }
+            _ => None,
+        }
     }
 }
 
 impl Violation for UnknownKey {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let (thing, field) = self.later_field(context.plan)?;
-        field.set(&mut thing.clone(), thing.unknown.get(field.name())).ok()?;
-        let format = context.plan.sheet().format.with_field(thing.kind, field);
+        let (format, _) = self.later_format(context.plan).filter(|(_, is_valid)| *is_valid)?;
         let title = format!(
             "raise the sheet to format {format}, where `{}` and its like take effect",
-            field.name()
+            self.origin.key()
         );
         Some(Fix { title, actions: vec![Action::AdoptFormat(format)], safety: Safety::Unsafe })
     }
@@ -135,11 +153,9 @@ impl Violation for UnknownKey {
             (_, table) => format!("in [{}]", table.join(".")),
         };
         let brief = format!("unknown key {}", words::quoted(origin.key()));
-        let help = match self.later_field(context.plan) {
-            Some((thing, field)) => {
-                let format = context.plan.sheet().format.with_field(thing.kind, field);
-                format!("; it {}", format.how_to_get())
-            }
+        let help = match self.later_format(context.plan) {
+            Some((format, _)) => format!("; it {}", format.how_to_get()),
+            None if known.is_empty() => "; a door with a `side` fills its edge".to_owned(),
             None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
                 let format = SheetFormat::default().with_rules_table(OwnKind::TABLE);
                 format!(

@@ -9,8 +9,7 @@ pub(crate) static CHECK: Check = Check {
     doc: "\
 Two doors stand across one passage, where one is enough.
 
-A door on floor, water or a ramp spans the whole hall by itself. A door is doubled if it shares
-its square with an earlier door. It is also doubled if both doors are built across the same axis,
+A door on floor, water or a ramp spans the whole hall by itself. A door is doubled if it shares its square or its edge with an earlier door. It is also doubled if both doors are built across the same axis,
 and one of them stands in the span of the other.
 
 The fix removes the later door. Its links move to the earlier door. So do its rule, name, note,
@@ -42,6 +41,9 @@ struct DoubledDoor(ThingKey);
 
 fn earlier(placed: PlacedThing) -> Option<ThingKey> {
     let PlacedThing { floor, key, thing, .. } = placed;
+    if let Some(side) = thing.edge().filter(|_| thing.kind == Kind::Door) {
+        return floor.doors_in_edge(side).map(|(other, _)| other).find(|other| *other < key);
+    }
     let door = placed.door()?;
     let is_twin = |(other, twin): &(ThingKey, &Thing)| {
         *other < key
@@ -58,7 +60,7 @@ fn earlier(placed: PlacedThing) -> Option<ThingKey> {
 
 /// Whether the level is just the same without this door, since `other` does all that it does.
 fn adds_nothing(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, other: ThingKey) -> bool {
-    let is_bare = *thing == Thing::new(Kind::Door, thing.place());
+    let is_bare = *thing == Thing { side: thing.side, ..Thing::new(Kind::Door, thing.place()) };
     let lies_alike =
         floor.door(key).map(|door| door.span) == floor.door(other).map(|door| door.span);
     // A door with no rule of its own has that of its storey.
@@ -93,7 +95,11 @@ impl Violation for DoubledDoor {
         let is_inherited = |field: &Field| {
             !matches!(
                 field,
-                Field::Rule | Field::Wire(WireKind::OpenedBy) | Field::Across | Field::Span
+                Field::Rule
+                    | Field::Wire(WireKind::OpenedBy)
+                    | Field::Across
+                    | Field::Span
+                    | Field::Side
             )
         };
         let of_kind = thing.kind.entry().fields.iter().copied().filter(is_inherited);

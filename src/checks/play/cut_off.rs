@@ -20,7 +20,7 @@ the most of it. If another fault already marks the place, such as `unknown-rule`
 that fault is the cause, and there is no `cut-off`.
 
 Depending on the obstacle, the fix lowers a single square, builds a ramp at each doorway, raises a
-ceiling, digs through a plug of rock, pairs stairs, or takes glass or bars away. If you want the
+ceiling, digs through a plug of rock, rubs out a thin wall, bridges one square of air, pairs stairs, or takes glass or bars away. If you want the
 area beyond to be out of reach, write `allow = [\"cut-off\"]`. That silences this fault and the
 faults that follow from it, except for those that are errors.",
     bad: "
@@ -75,10 +75,14 @@ pub(crate) fn is_passed_once_mended(
 }
 
 impl CutOff {
-    /// Whether there is nothing to point at but a wall.
+    /// Whether there is nothing to point at but a wall, or the air.
     pub(crate) fn is_only_rock(blockage: &Blockage) -> bool {
-        matches!(blockage.obstacle, Obstacle::Sealed | Obstacle::Plug(_))
-            && !blockage.looks_mistaken
+        matches!(
+            blockage.obstacle,
+            Obstacle::Sealed
+                | Obstacle::Plug(_)
+                | Obstacle::Refusal(Reason::Wall | Reason::Air { .. })
+        ) && !blockage.looks_mistaken
     }
 
     /// At the foot of an edge, and otherwise on what is in the way.
@@ -90,6 +94,12 @@ impl CutOff {
                 Reason::DoorWidth(key, _) | Reason::DoorHeight(key, _) | Reason::UnknownRule(key),
             )
             | Obstacle::Gate(key) => plan.thing(key).place(),
+            Obstacle::Refusal(Reason::Glass | Reason::Bars(_) | Reason::OneWay(_))
+                if let Some(side) = self.blockage.filled_edge(plan)
+                    && let Some((_, thing)) = plan.floor(to.floor).things_in_edge(side).next() =>
+            {
+                thing.place()
+            }
             Obstacle::Plug(rock) => rock.on(to.floor),
             Obstacle::Refusal(_)
             | Obstacle::LoneStairs(_)
@@ -111,7 +121,12 @@ impl CutOff {
             Reason::OneWay(_) if self.blockage.is_way_back => {
                 Some("the party can go through it for a trigger, and cannot come back".to_owned())
             }
-            Reason::Step(_) | Reason::Glass | Reason::Bars(_) | Reason::Pit => None,
+            Reason::Step(_)
+            | Reason::Glass
+            | Reason::Bars(_)
+            | Reason::Pit
+            | Reason::Wall
+            | Reason::Air { .. } => None,
             Reason::OneWay(way) => Some(format!("it can only be entered heading {}", way.name())),
             _ => Some(reason.message(plan, &Body::party(plan.rules()))),
         }
@@ -126,7 +141,11 @@ impl CutOff {
         let ((brief, full), more) = match self.blockage.obstacle {
             Obstacle::Refusal(reason) if reason.is_at_edge() => {
                 let what = reason.obstacle();
-                let full = format!("the {what} to {to}");
+                let full = if reason == Reason::Wall {
+                    format!("the {what} between {} and {to}", at.square)
+                } else {
+                    format!("the {what} to {to}")
+                };
                 ((what, full), self.more_on_refusal(plan, reason))
             }
             Obstacle::Refusal(reason) => {

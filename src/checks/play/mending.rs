@@ -32,14 +32,31 @@ pub(crate) fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
         }
         Obstacle::Refusal(reason @ (Reason::Glass | Reason::Bars(_))) => {
             let kind = if reason == Reason::Glass { Kind::Glass } else { Kind::Bars };
-            let fixtures = floor.things_at(to).filter(|(_, thing)| thing.kind == kind);
+            let in_edge =
+                blockage.filled_edge(plan).into_iter().flat_map(|side| floor.things_in_edge(side));
+            let on_square = floor.things_at(to).filter(|(_, thing)| thing.side.is_none());
+            let fixtures: Vec<_> =
+                in_edge.chain(on_square).filter(|(_, thing)| thing.kind == kind).collect();
+            let at = fixtures.first()?.1.at;
+            let edges = fixtures.iter().filter_map(|(_, thing)| thing.edge());
+            let walls = edges
+                .filter(|side| floor.has_wall(*side))
+                .map(|side| Action::RemoveWall(floor.handle, side));
             let (more, actions): (BTreeSet<_>, Vec<_>) =
-                fixtures.map(|(key, _)| removal::remove(plan, key)).unzip();
+                fixtures.iter().map(|(key, _)| removal::remove(plan, *key)).unzip();
             Some(Fix {
-                title: format!("remove the {} at {to}{}", kind.name(), String::from_iter(more)),
-                actions: actions.concat(),
+                title: format!("remove the {} at {at}{}", kind.name(), String::from_iter(more)),
+                actions: actions.into_iter().flatten().chain(walls).collect(),
                 safety: Safety::Unsafe,
             })
+        }
+        Obstacle::Refusal(Reason::Wall) => Some(Fix {
+            title: format!("rub out the thin wall between {from} and {to}"),
+            actions: vec![Action::RemoveWall(floor.handle, from.side(from.direction_to(to)?))],
+            safety: Safety::Unsafe,
+        }),
+        Obstacle::Refusal(Reason::Air { .. }) if blockage.from.floor == blockage.to.floor => {
+            bridge(floor, from, to)
         }
         Obstacle::Plug(first) => dig(floor, from, first, to),
         Obstacle::LoneStairs(key) => super::unpaired_stairs::pair(plan, key),
@@ -93,7 +110,7 @@ fn ramps(
     let is_walked =
         |square, side| floor.crossing(square, side).is_some_and(|edge| edge.step.abs() <= step);
     let is_doorway = |square: Square| {
-        square.sides().into_iter().filter(|side| floor.is_open(*side)).count() <= 2
+        Direction::ALL.into_iter().filter(|side| !floor.edge(square, *side).is_solid()).count() <= 2
     };
     let mut others = 0;
     for square in patch(if is_sunken { from } else { from.toward(uphill) }, is_walked) {
@@ -162,7 +179,7 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
         floor.terrain(square).has_ceiling() && floor.ceiling(square) == floor.ceiling(first)
     };
     let low = patch(first, |square, side| {
-        floor.is_open(square.toward(side)) && is_as_low(square.toward(side))
+        !floor.edge(square, side).is_solid() && is_as_low(square.toward(side))
     });
     let needed = floor.plan.rules().party.height + floor.plan.rules().measures.margin;
     let round = low
@@ -182,6 +199,20 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
         actions: low.iter().map(raised).collect(),
         safety: Safety::Unsafe,
     }
+}
+
+/// Lays floor on one square of air, if there is floor just beyond it.
+fn bridge(floor: FloorPlan, from: Square, air: Square) -> Option<Fix> {
+    let way = from.direction_to(air)?;
+    if floor.is_air(air.toward(way)) || floor.edge(air, way).is_solid() {
+        return None;
+    }
+    let ground = Ground { terrain: Terrain::Floor, ..floor.ground(air) };
+    Some(Fix {
+        title: format!("bridge {air} with floor"),
+        actions: vec![Action::Ground(air.on(floor.handle), ground)],
+        safety: Safety::Unsafe,
+    })
 }
 
 /// Digs straight on from `from` through `first`, and then turns to `to`.

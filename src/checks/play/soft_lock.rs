@@ -103,6 +103,16 @@ fn how_it_moves(plan: &Plan, soft_lock: &SoftLock) -> Option<String> {
         {
             return Some(format!("goes on through the one-way door at {}", from.square));
         }
+        PartyMove::Step(way)
+            if floor
+                .doors_in_edge(from.square.side(way))
+                .any(|(_, door)| door.one_way.is_some()) =>
+        {
+            return Some(format!(
+                "goes through the one-way door from {} to {}",
+                from.square, to.square
+            ));
+        }
         PartyMove::Step(_)
             if floor.height(from.square) > floor.height(to.square) || !soft_lock.has_mechanisms =>
         {
@@ -120,8 +130,8 @@ fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
     let (fatal, end) = trap.fatal;
     let entered = fatal.target(plan, from).unwrap_or(from);
     let floor = plan.floor(entered.floor);
-    let falls =
-        end != entered && floor.things_at(entered.square).any(|(_, thing)| thing.kind == Kind::Pit);
+    let has_pit = floor.things_at(entered.square).any(|(_, thing)| thing.kind == Kind::Pit);
+    let falls = end != entered && (has_pit || floor.is_air(entered.square));
     let drops = matches!(fatal, PartyMove::Step(_))
         && floor.height(from.square) > floor.height(entered.square);
     if falls || drops { "there is no way up" } else { "there is no way back" }

@@ -11,8 +11,7 @@ pub(crate) static CHECK: Check = Check {
     doc: "\
 No play stands anywhere in this patch of open squares.
 
-A patch is a group of squares that touch along their sides, whatever their heights. Squares with a
-pit, a fixture or a door's span are left out. If the patch is scenery that should be out of reach,
+A patch is a group of squares that touch along their sides, whatever their heights and thin walls. Air, and squares with a pit, a fixture or a door's span, are left out. If the patch is scenery that should be out of reach,
 put a note on its first square with `allow = [\"unreachable-area\"]`.",
     bad: "
         #######
@@ -39,8 +38,9 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     for floor in plan.floors() {
         let is_furnished = |square| {
             let mut things = floor.things_at(square);
-            floor.doors_over(square).next().is_some()
-                || things.any(|(_, thing)| thing.kind.is_obstacle())
+            floor.is_air(square)
+                || floor.doors_over(square).next().is_some()
+                || things.any(|(_, thing)| thing.kind.is_obstacle() && thing.side.is_none())
         };
         let size = floor.size();
         let mut lost = plays.unreached_on(plan, floor.handle);

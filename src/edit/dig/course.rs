@@ -1,7 +1,7 @@
 //! Chooses the line between two squares: never longer than it must be, and with two bends at most.
 
 use super::{Corridor, Polyline, Refusal};
-use crate::plan::FloorPlan;
+use crate::plan::{Edge, FloorPlan};
 use crate::sheet::{Direction, Ground, Length, Rect, Square, Terrain, limits};
 
 /// How many places a double bend is tried in along each axis, which keeps a preview quick at any
@@ -146,14 +146,19 @@ fn spare_neighbour(
     }
 }
 
-/// The walls that a line opens in passing, and the ledges that it would have the party climb.
+/// The walls that a line opens in passing, and the ledges and thin walls that would stop the party.
 fn disturbance(floor: FloorPlan, line: &Polyline) -> usize {
     let rock = (0..line.len()).filter(|index| !floor.is_open(line[*index]));
     let breaches =
         rock.flat_map(|index| line.flanks(index).map(move |side| line[index].toward(side)));
     let is_ledge = |pair: &&[Square]| {
         let crossing = pair[0].direction_to(pair[1]).and_then(|side| floor.crossing(pair[0], side));
-        crossing.is_some_and(|crossing| crossing.step.abs() > floor.plan.rules().measures.step)
+        let is_walled = pair[0]
+            .direction_to(pair[1])
+            .is_some_and(|side| floor.edge(pair[0], side) == Edge::Wall);
+        is_walled
+            || crossing
+                .is_some_and(|crossing| crossing.step.abs() > floor.plan.rules().measures.step)
     };
     breaches.filter(|square| floor.is_open(*square)).count()
         + line.windows(2).filter(is_ledge).count()

@@ -64,13 +64,6 @@ impl Mesh {
         }
     }
 
-    /// Adds a face that is no rectangle, and so cannot lengthen another or be lengthened.
-    pub(crate) fn add_alone(&mut self, face: Sweep) {
-        let ends = std::mem::take(&mut self.ends);
-        self.add(face);
-        self.ends = ends;
-    }
-
     /// Forgets the ends of faces that lie north of a line, since no later face can be merged with
     /// them.
     pub(crate) fn close_north_of(&mut self, south: f64) {

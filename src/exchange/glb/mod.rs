@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::json;
 use crate::plan::{FloorPlan, Plan};
-use crate::shape::{self, OpenSpace, Storey, Surface, UP};
-use crate::sheet::{Square, Thing, ThingKey};
+use crate::shape::{self, HOLE, OpenSpace, Stack, Storey, Surface, UP};
+use crate::sheet::{Rect, Thing, ThingKey};
 use container::Container;
 use mesh::Mesh;
 
@@ -50,16 +50,19 @@ pub(crate) fn write(
     json::check_span_limit(floors)?;
     let mut blockout = Blockout { container: Container::default(), faces: 0, has_collision };
     let mut roots = Vec::new();
-    for (&floor, storey) in floors.iter().zip(shape::stack(floors)) {
+    let stack = Stack::of(plan);
+    for &floor in floors {
+        let storey = stack.storey(floor.handle);
+        let elevation = storey.height_over(stack.storey(floors[0].handle));
         let mut children = Vec::new();
-        let meshes = shell(floor, MOST_FACES - blockout.faces).ok_or(TOO_MANY_FACES)?;
+        let meshes = shell(storey, MOST_FACES - blockout.faces).ok_or(TOO_MANY_FACES)?;
         for (surface, mesh) in Surface::ALL.into_iter().zip(meshes) {
             children.extend(blockout.mesh_node(surface.name(), surface, mesh)?);
         }
         for (key, _) in plan.sheet().things_on(floor.handle) {
-            children.push(blockout.thing_node(floor, key, storey)?);
+            children.push(blockout.thing_node(storey, key)?);
         }
-        roots.push(blockout.container.add_node(&floor_node(floor, storey.elevation, children)));
+        roots.push(blockout.container.add_node(&floor_node(floor, elevation, children)));
     }
     let name = node_name(plan.sheet().name.as_deref().unwrap_or("sheet"));
     Ok(blockout.container.into_bytes(&json!({ "name": name, "nodes": roots })))
@@ -93,18 +96,14 @@ impl Blockout {
         if self.has_collision { format!("{name}-col") } else { name.to_owned() }
     }
 
-    fn thing_node(
-        &mut self,
-        floor: FloorPlan,
-        key: ThingKey,
-        storey: Storey,
-    ) -> Result<usize, String> {
+    fn thing_node(&mut self, storey: Storey, key: ThingKey) -> Result<usize, String> {
+        let floor = storey.floor;
         let thing = floor.plan.thing(key);
         let name =
             node_name(&thing.id.as_ref().map_or_else(|| default_name(thing), ToString::to_string));
         let translation = OpenSpace::of(floor, thing.at).centre.map(|part| part / 1000.0);
         let mut node = json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
-        if let Some((surface, mesh)) = things::shape_of(floor, key, storey)
+        if let Some((surface, mesh)) = things::shape_of(storey, key)
             && let Some(mesh) = self.add_mesh(surface, mesh)?
         {
             (node["name"], node["mesh"]) = (self.solid(&name).into(), mesh.into());
@@ -117,20 +116,27 @@ impl Blockout {
 }
 
 /// One mesh for each [`Surface`], or `None` once they pass `most_faces` together.
-fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; Surface::ALL.len()]> {
+fn shell(storey: Storey, most_faces: usize) -> Option<[Mesh; Surface::ALL.len()]> {
+    let floor = storey.floor;
     let side = shape::millimetres(floor.plan.rules().measures.square);
     let mut meshes = <[Mesh; _]>::default();
-    for y in 0..floor.size().height {
-        let row = (0..floor.size().width).map(|x| Square::new(x, y));
-        for square in row.filter(|square| floor.is_open(*square)) {
-            let mut has_hole = !floor.is_bare(square)
-                && floor.things_at(square).any(|(_, it)| things::makes_hole(floor, it));
-            shape::faces_of(floor, square, |surface, face| {
+    // The air round an upper storey reaches over all the roofs below, and under all the floors above.
+    let mut area = floor.bounds();
+    if storey.has_outside() {
+        let neighbours = storey.below().into_iter().chain(storey.above());
+        area = neighbours.map(|it| it.floor.bounds()).fold(area, Rect::union).widened(1);
+    }
+    for y in area.first.y..=area.last.y {
+        for square in area.row(y).squares() {
+            let mut has_hole = floor.is_open(square)
+                && floor.things_at(square).any(|(_, it)| things::makes_hole(storey, it));
+            shape::faces_of(storey, square, |surface, face| {
                 let mesh: &mut Mesh = &mut meshes[surface as usize];
                 // The first face that looks up is the middle of the square's floor.
                 if face.facing == UP && std::mem::take(&mut has_hole) {
-                    for face in things::rim(OpenSpace::of(floor, square)) {
-                        mesh.add_alone(face);
+                    let space = OpenSpace::of(floor, square);
+                    for strip in shape::rim(space, HOLE * space.width / 2.0) {
+                        mesh.add(strip);
                     }
                 } else {
                     mesh.add(face);

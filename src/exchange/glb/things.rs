@@ -4,46 +4,32 @@
 use super::mesh::Mesh;
 use crate::look::{Glyph, leads};
 use crate::plan::FloorPlan;
-use crate::shape::{
-    self, Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, Stand, Storey, Surface, Sweep, UP,
-};
-use crate::sheet::{Direction, Kind, Thing, ThingKey};
+use crate::shape::{self, Doorway, HOLE, Point, SHAFT_DEPTH, Stand, Storey, Surface, Sweep, UP};
+use crate::sheet::{Kind, Thing, ThingKey};
 
-/// Whether a thing needs a hole in the floor.
-pub(crate) fn makes_hole(floor: FloorPlan, thing: &Thing) -> bool {
-    thing.kind == Kind::Pit
-        || (thing.kind == Kind::Stairs && leads(floor, thing) == Some(Glyph::Down))
-}
-
-/// The floor of a square's middle, as four faces round a hole.
-pub(crate) fn rim(space: OpenSpace) -> [Sweep; 4] {
-    let outer = space.width / 2.0;
-    let inner = HOLE * outer;
-    Direction::ALL.map(|side| {
-        let [from, to] =
-            [inner, outer].map(|half| [-half, half].map(|aside| space.point(side, half, aside)));
-        Sweep { from, to, facing: UP }
-    })
+/// Whether a thing needs a hole in the floor, where the shell has none.
+pub(crate) fn makes_hole(storey: Storey, thing: &Thing) -> bool {
+    let goes_down = thing.kind == Kind::Pit
+        || (thing.kind == Kind::Stairs && leads(storey.floor, thing) == Some(Glyph::Down));
+    goes_down && !storey.floor.is_air(thing.at) && storey.shaft(thing.at).is_none()
 }
 
 /// `None` for a thing that has no shape.
-pub(crate) fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surface, Mesh)> {
+pub(crate) fn shape_of(storey: Storey, key: ThingKey) -> Option<(Surface, Mesh)> {
+    let floor = storey.floor;
     let thing = floor.plan.thing(key);
     let stand = Stand::of(floor, thing);
     // A shaft stops short of the floor underneath.
-    let depth = storey
-        .underside
-        .map_or(SHAFT_DEPTH, |underside| SHAFT_DEPTH.min(stand.space.centre[1] - underside));
-    let depth = makes_hole(floor, thing).then_some(depth);
+    let room =
+        if storey.is_lowest() { SHAFT_DEPTH } else { stand.space.centre[1] - storey.bottom() };
+    let depth = makes_hole(storey, thing).then_some(SHAFT_DEPTH.min(room));
     let (surface, boxes) = match thing.kind {
-        Kind::Door => {
-            (Surface::DoorFrames, Doorway::of(floor, thing, floor.door(key)?).frame().into())
-        }
+        Kind::Door => (Surface::DoorFrames, Doorway::of_door(storey, key)?.frame().into()),
         _ if !floor.is_open(thing.at) => return None,
         Kind::Stairs => (Surface::Stairs, stand.treads(depth).into()),
         Kind::Pit => (Surface::Pits, Vec::new()),
-        Kind::Bars => (Surface::Bars, screen(floor, thing)),
-        Kind::Glass => (Surface::Glass, screen(floor, thing)),
+        Kind::Bars => (Surface::Bars, screen(storey, thing)),
+        Kind::Glass => (Surface::Glass, screen(storey, thing)),
         _ => return None,
     };
     let mut mesh = of_boxes(boxes);
@@ -65,8 +51,8 @@ pub(crate) fn lid_of(floor: FloorPlan, key: ThingKey) -> Option<Mesh> {
     Some(of_boxes(vec![stand.slab(HOLE * stand.space.width / 2.0, [-50.0, 0.0])]))
 }
 
-fn screen(floor: FloorPlan, thing: &Thing) -> Vec<(Point, Point)> {
-    shape::screen(floor, thing).into_iter().map(|(_, corners)| corners).collect()
+fn screen(storey: Storey, thing: &Thing) -> Vec<(Point, Point)> {
+    shape::screen(storey, thing).into_iter().map(|(_, corners)| corners).collect()
 }
 
 fn of_boxes(boxes: Vec<(Point, Point)>) -> Mesh {

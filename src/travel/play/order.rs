@@ -1,7 +1,7 @@
 //! The order in which a dungeon unlocks.
 
 use super::openers::{can_move, openers};
-use super::zones::{Obstacle, Zone, Zones};
+use super::zones::{Obstacle, Zone, Zones, foot_of_air};
 use super::{Plays, exits, start};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Place, ThingKey, words};
@@ -46,7 +46,7 @@ impl UnlockOrder {
         let mut order = Self { stage_of: vec![None; zones.facts.len()], zones, stages: Vec::new() };
         let mut waiting = Vec::new();
         order.stages.push(UnlockStage { gates: Vec::new(), squares: 0, has_exit: false });
-        if let Some(first) = order.zones.of(start) {
+        if let Some(first) = order.zones.of(foot_of_air(plan, start)) {
             order.flood(first, &mut waiting);
         }
         while order.open_next(plan, &mut waiting) {
@@ -99,7 +99,8 @@ impl UnlockOrder {
         let (shortcuts, onward): (Vec<_>, Vec<_>) =
             ready.into_iter().partition(|(gate, zone, _)| {
                 let is_new = |target: Zone| self.stage_of[target.index()].is_none();
-                self.zones.of(plan.thing(*gate).place()) == Some(*zone)
+                plan.thing(*gate).side.is_none()
+                    && self.zones.of(plan.thing(*gate).place()) == Some(*zone)
                     && !self.zones.leaving(Some(*zone)).iter().any(|passage| is_new(passage.target))
             });
         for (_, zone, _) in &shortcuts {

@@ -8,10 +8,12 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::plan::{FloorPlan, Plan};
+use super::PartyMove;
+use crate::plan::{Edge, FloorPlan, Plan};
 use crate::sheet::{Direction, FloorKey, Kind, Place, Size, Square, Thing, ThingKey};
 use crate::travel::{
-    Body, Cancel, Cancelled, Gates, Move, MoveKind, Mover, PitRule, Reason, try_landing,
+    Body, Cancel, Cancelled, Gates, Move, MoveKind, Mover, PitRule, Reason, landing_of_air,
+    try_landing,
 };
 
 /// More passages than this would take over 100 MiB.
@@ -156,7 +158,7 @@ impl Zones {
                 continue;
             }
             let first = size.square(index);
-            let refusal = mover.stand(floor, first).err().map(Reason::code);
+            let refusal = refusal_at(mover, floor, first);
             let label = self.facts.len() as u32 + 1;
             let mut count = 0;
             labels[index] = label;
@@ -198,6 +200,10 @@ impl Zones {
                 .filter(|(_, thing)| floor.is_open(thing.at))
                 .filter_map(|(_, thing)| size.index(thing.at)),
         );
+        for air in floor.air() {
+            let rim = air.sides().into_iter().filter(|it| floor.is_open(*it) && !floor.is_air(*it));
+            borders.extend(rim.filter_map(|it| size.index(it)));
+        }
         let labels = self.labels.get(&floor.handle).map_or(&[][..], |(_, labels)| labels);
         for (index, label) in labels.iter().enumerate().filter(|(_, label)| **label != 0) {
             for side in size.square(index).sides() {
@@ -219,7 +225,11 @@ impl Zones {
             let refusal =
                 try_landing(plan, landing).err().map(|stop| Obstacle::Refusal(stop.reason));
             let is_open = plan.starts_open(key);
-            self.add(from, landing, refusal.or((!is_open).then_some(Obstacle::Gate(key))));
+            self.add(
+                from,
+                foot_of_air(plan, landing),
+                refusal.or((!is_open).then_some(Obstacle::Gate(key))),
+            );
             // A party that is put down on a teleporter stays there, and can step off.
             let holds_party =
                 gate.kind == Kind::Teleporter && (refusal.is_some() || landings.contains(&from));
@@ -227,10 +237,11 @@ impl Zones {
         }
         for Move { kind, to, outcome } in mover.moves(from) {
             let there = plan.floor(to.floor);
-            let shut = there
-                .barriers_at(to.square)
-                .map(|(key, _)| key)
-                .find(|key| !plan.starts_open(*key));
+            let how = match kind {
+                MoveKind::Step(direction) => PartyMove::Step(direction),
+                _ => PartyMove::Stairs(0),
+            };
+            let shut = how.barriers(plan, to).into_iter().find(|key| !plan.starts_open(*key));
             let pit = there
                 .things_at(to.square)
                 .find(|(_, pit)| pit.kind == Kind::Pit)
@@ -242,15 +253,41 @@ impl Zones {
                     shut.or(carried_off_by.filter(|_| kind != MoveKind::Stairs)).map(Obstacle::Gate)
                 }
             };
-            self.add(from, to, obstacle);
+            if outcome.is_ok() && there.is_air(to.square) {
+                // The party falls through it, and would get across if it were floor.
+                self.add(from, to, Some(Obstacle::Refusal(Reason::Air { is_chasm: false })));
+                if !floor.is_air(from.square) {
+                    self.add(from, foot_of_air(plan, to), obstacle);
+                }
+            } else if !floor.is_air(from.square) || self.of(from).is_some() {
+                self.add(from, to, obstacle);
+            }
         }
     }
 }
 
+/// Where a party that is put on a square comes to rest, if only air moves it.
+pub(super) fn foot_of_air(plan: &Plan, mut place: Place) -> Place {
+    while let Some(landing) = landing_of_air(plan, place) {
+        place = landing;
+    }
+    place
+}
+
 /// The gate or cover on a square.
 pub(crate) fn gate_at(floor: FloorPlan, square: Square) -> Option<ThingKey> {
-    let standing = floor.things_at(square).filter(|(_, thing)| thing.kind.is_gate());
+    let standing =
+        floor.things_at(square).filter(|(_, thing)| thing.kind.is_gate() && thing.side.is_none());
     floor.barriers_at(square).chain(standing).next().map(|(key, _)| key)
+}
+
+/// Why the party cannot stay on a square, if it cannot.
+fn refusal_at(mover: Mover, floor: FloorPlan, square: Square) -> Option<&'static str> {
+    if floor.is_air(square) {
+        Some("air")
+    } else {
+        mover.stand(floor, square).err().map(Reason::code)
+    }
 }
 
 /// Whether the square on one side of `here` is in its zone. `refusal` is why the party cannot stand
@@ -266,14 +303,19 @@ fn are_joined(
         return true;
     }
     let there = here.toward(side);
+    if floor.edge(here, side) == Edge::Wall || floor.doors_in_edge(here.side(side)).next().is_some()
+    {
+        return false;
+    }
     let are_both_clear = floor.is_clear(here) && floor.is_clear(there);
     if !are_both_clear && gate_at(floor, here) != gate_at(floor, there) {
         return false;
     }
     match refusal {
-        Some(_) => mover.stand(floor, there).err().map(Reason::code) == refusal,
+        Some(_) => refusal_at(mover, floor, there) == refusal,
         None => {
-            mover.step(floor, here, side).is_ok()
+            !floor.is_air(there)
+                && mover.step(floor, here, side).is_ok()
                 && mover.step(floor, there, side.opposite()).is_ok()
         }
     }

@@ -16,7 +16,7 @@ use std::collections::BinaryHeap;
 use super::Plays;
 use super::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::plan::Plan;
-use crate::sheet::{Place, Thing, ThingKey};
+use crate::sheet::{Place, Side, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
 use parting::{MendingTrial, Parting};
 use repairs::Repairs;
@@ -56,6 +56,18 @@ pub(crate) struct Blockages {
     pub all: Vec<Blockage>,
 }
 
+impl Blockage {
+    /// The edge that the party is stopped at, if things stand in it.
+    pub(crate) fn filled_edge(&self, plan: &Plan) -> Option<Side> {
+        filled_edge(plan, self.from, self.to)
+    }
+}
+
+fn filled_edge(plan: &Plan, from: Place, to: Place) -> Option<Side> {
+    let side = from.square.side(from.square.direction_to(to.square)?);
+    if from.floor == to.floor && plan.floor(from.floor).is_filled(side) { Some(side) } else { None }
+}
+
 impl Blockages {
     /// `None` if the lost squares are too broken up to look through.
     pub(crate) fn find(
@@ -85,7 +97,7 @@ impl Blockages {
             {
                 cancel.check()?;
                 if repairs.owner(group[0].target).is_none() {
-                    let passage = suspects::likeliest(group);
+                    let passage = suspects::likeliest(plan, group);
                     queue.push((
                         suspects::score(&mut repairs, passage),
                         std::cmp::Reverse(suspects.len()),

@@ -20,9 +20,10 @@ pub(crate) fn ledge<'a>(
 ) -> Option<&'a ZonePassage> {
     /// Each costs a flood of the whole sheet.
     const MOST_TRIED: usize = 16;
-    let round = plan.thing(gate).at.sides().map(|side| side.on(plan.thing(gate).floor));
-    let goals: Vec<_> =
-        round.into_iter().chain([before]).filter_map(|place| reached.of(place)).collect();
+    let thing = plan.thing(gate);
+    let round = thing.edge().map_or(thing.at.sides().to_vec(), |side| side.squares().to_vec());
+    let round = round.into_iter().map(|square| square.on(thing.floor));
+    let goals: Vec<_> = round.chain([before]).filter_map(|place| reached.of(place)).collect();
     let has_goal = |zones: &FixedBitSet| goals.iter().any(|goal| zones[goal.index()]);
     let is_held = plan.circuit().gate(gate).can_be_held();
     let weights = plan

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::repairs::Repairs;
-use crate::plan::{FloorPlan, Plan};
+use crate::plan::{Edge, FloorPlan, Plan};
 use crate::sheet::{Direction, Kind, Length, Square, ThingKey};
 use crate::travel::play::openers::openers;
 use crate::travel::play::zones::{Obstacle, ZonePassage, Zones, gate_at};
@@ -115,6 +115,33 @@ pub(crate) fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
         {
             Looks::Meant
         }
+        Some(Obstacle::Refusal(Reason::Wall)) => {
+            // A wall across a corridor leaves a dead end on each side. Most walls are meant.
+            match [passage.from, passage.to].map(|end| faces_dead_end(floor, end.square, passage)) {
+                [true, true] => Looks::Mistaken,
+                [false, false] => Looks::Meant,
+                _ => Looks::Unclear,
+            }
+        }
+        // One square of air between two of floor may be a piece missing from a bridge.
+        Some(Obstacle::Refusal(Reason::Air { .. })) => {
+            let beyond = passage.to.square + (passage.to.square - passage.from.square);
+            if passage.from.floor == passage.to.floor
+                && floor.is_open(beyond)
+                && !floor.is_air(beyond)
+            {
+                Looks::Unclear
+            } else {
+                Looks::Meant
+            }
+        }
+        Some(Obstacle::Refusal(Reason::Glass | Reason::Bars(_)))
+            if super::filled_edge(plan, passage.from, passage.to).is_some() =>
+        {
+            mistaken_if(
+                [passage.from, passage.to].iter().all(|end| open_sides(floor, end.square) < 3),
+            )
+        }
         // Between two rooms it is a window.
         Some(Obstacle::Refusal(Reason::Glass | Reason::Bars(_))) => {
             let at = passage.to.square;
@@ -138,6 +165,14 @@ pub(crate) fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
     }
 }
 
+/// Whether one end of a refused step is a dead end that points at the other.
+fn faces_dead_end(floor: FloorPlan, end: Square, passage: &ZonePassage) -> bool {
+    let other = if end == passage.from.square { passage.to.square } else { passage.from.square };
+    other
+        .direction_to(end)
+        .is_some_and(|back| open_sides(floor, end) == 1 && !floor.edge(end, back).is_solid())
+}
+
 /// Whether two passages are parts of one obstacle.
 pub(crate) fn are_alike(one: &ZonePassage, other: &ZonePassage) -> bool {
     one.target == other.target
@@ -149,11 +184,18 @@ pub(crate) fn are_alike(one: &ZonePassage, other: &ZonePassage) -> bool {
         }
 }
 
-/// The passage that stands for a group of alike ones: the middle one of those with the least rise.
-pub(crate) fn likeliest(group: &[ZonePassage]) -> &ZonePassage {
-    let least = group.iter().map(rise).min();
-    let lowest: Vec<_> = group.iter().filter(|passage| Some(rise(passage)) == least).collect();
-    lowest[lowest.len() / 2]
+/// The passage that stands for a group of alike ones: the middle one of those with the least rise,
+/// or along walls and air, of those that look least meant.
+pub(crate) fn likeliest<'a>(plan: &Plan, group: &'a [ZonePassage]) -> &'a ZonePassage {
+    let rank = |passage: &ZonePassage| match passage.obstacle {
+        Some(Obstacle::Refusal(Reason::Wall | Reason::Air { .. })) => {
+            (Length::ZERO, Reverse(looks(plan, passage)))
+        }
+        _ => (rise(passage), Reverse(Looks::Meant)),
+    };
+    let least = group.iter().map(rank).min();
+    let likeliest: Vec<_> = group.iter().filter(|passage| Some(rank(passage)) == least).collect();
+    likeliest[likeliest.len() / 2]
 }
 
 /// Adds the passages that a designer may have meant to be there, so that every zone has one leading
@@ -166,9 +208,12 @@ pub(crate) fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
         .iter_mut()
         .filter(|passage| passage.source.is_none() && passage.obstacle.is_none())
     {
-        let gate = [passage.to, passage.from]
-            .into_iter()
-            .find_map(|end| gate_at(plan.floor(end.floor), end.square));
+        let edge = super::filled_edge(plan, passage.from, passage.to);
+        let door = edge.and_then(|side| plan.floor(passage.to.floor).doors_in_edge(side).next());
+        let mut ends = [passage.to, passage.from].into_iter();
+        let gate = door
+            .map(|(key, _)| key)
+            .or_else(|| ends.find_map(|end| gate_at(plan.floor(end.floor), end.square)));
         passage.obstacle = Some(gate.map_or(Obstacle::Sealed, Obstacle::Gate));
     }
     for floor in plan.floors() {
@@ -224,7 +269,8 @@ fn sort(zones: &mut Zones) {
 /// Finds each square of rock that has a door in it, or that a corridor ends at, and joins the
 /// squares beside it.
 fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
-    let doors = floor.things().filter(|(_, door)| door.kind == Kind::Door).map(|(_, door)| door.at);
+    let doors = floor.things().filter(|(_, door)| door.kind == Kind::Door);
+    let doors = doors.map(|(_, door)| door.at);
     let ends = floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1);
     let mut plugs: Vec<_> =
         doors.chain(ends.flat_map(Square::sides)).filter(|rock| !floor.is_open(*rock)).collect();
@@ -272,7 +318,10 @@ fn add_thick_plugs(floor: FloorPlan, zones: &mut Zones) {
 }
 
 pub(super) fn open_sides(floor: FloorPlan, square: Square) -> usize {
-    square.sides().into_iter().filter(|side| floor.is_open(*side)).count()
+    let is_way = |side: &Direction| {
+        floor.is_open(square.toward(*side)) && floor.edge(square, *side) != Edge::Wall
+    };
+    Direction::ALL.into_iter().filter(is_way).count()
 }
 
 pub(crate) fn rise(passage: &ZonePassage) -> Length {

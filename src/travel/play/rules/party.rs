@@ -202,6 +202,18 @@ impl Party {
         doors
     }
 
+    /// How many keys of a type it has, whether or not any lock takes them.
+    pub(crate) fn count_of(&self, machine: &Machine, plan: &Plan, key_type: &Name) -> usize {
+        let found =
+            plan.keys_of(key_type).iter().filter(|key| self.has_fired(machine, **key)).count();
+        found - machine.key_types.get(key_type).map_or(0, |keys| self.count_set(&keys.spent))
+    }
+
+    pub(crate) fn weights_carried(&self, machine: &Machine) -> usize {
+        machine.weights
+            - machine.piles().map(|place| self.weights_on(machine, place)).sum::<usize>()
+    }
+
     /// What it carries: `2 iron keys and 1 weight`, or `nothing`.
     pub(crate) fn inventory(&self, machine: &Machine) -> String {
         let mut items = Vec::new();
@@ -214,9 +226,9 @@ impl Party {
                 items.push(words::count(carried.spare, &format!("{key_type} key")));
             }
         }
-        let lying_about: usize = machine.piles().map(|place| self.weights_on(machine, place)).sum();
-        if lying_about < machine.weights {
-            items.push(words::count(machine.weights - lying_about, "weight"));
+        let weights = self.weights_carried(machine);
+        if weights > 0 {
+            items.push(words::count(weights, "weight"));
         }
         if items.is_empty() { "nothing".to_owned() } else { words::list(items) }
     }

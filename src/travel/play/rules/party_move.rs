@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place, ThingKey};
+use crate::sheet::{Direction, Place, ThingKey, words};
 use crate::travel::{Body, Gates, Mover, PitRule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,12 +15,41 @@ pub enum PartyMove {
     Pull(usize),
     Take,
     Put,
+    Wait,
 }
 
 /// The rules of play deal with gates, so the passage function is asked only about the terrain.
 pub(crate) static ONLY_TERRAIN: Gates = Gates::open_with(PitRule::AllAreFloor);
 
 impl PartyMove {
+    /// Reads moves as `moves` spells them. Spaces and commas between them are passed over.
+    pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, String> {
+        let mut moves = Vec::new();
+        let mut rest = text;
+        while let Some(letter) = rest.chars().next() {
+            rest = &rest[letter.len_utf8()..];
+            moves.push(match letter {
+                'N' => Self::Step(Direction::North),
+                'E' => Self::Step(Direction::East),
+                'S' => Self::Step(Direction::South),
+                'W' => Self::Step(Direction::West),
+                '>' => Self::Stairs(take_number(&mut rest)?),
+                'p' => Self::Pull(take_number(&mut rest)?),
+                't' => Self::Take,
+                'd' => Self::Put,
+                '.' => Self::Wait,
+                _ if letter == ',' || letter.is_whitespace() => continue,
+                _ => {
+                    return Err(format!(
+                        "{} is not a move; the moves are N, E, S, W, >, p, t, d and .",
+                        words::quoted(&letter.to_string())
+                    ));
+                }
+            });
+        }
+        Ok(moves)
+    }
+
     /// A move for each flight of stairs on a square.
     pub(crate) fn flights(plan: &Plan, from: Place) -> impl Iterator<Item = Self> {
         let mut count = 0;
@@ -67,9 +96,26 @@ impl PartyMove {
                 flight.outcome.ok()?;
                 Some(flight.to)
             }
-            Self::Pull(_) | Self::Take | Self::Put => None,
+            Self::Pull(_) | Self::Take | Self::Put | Self::Wait => None,
         }
     }
+}
+
+/// Takes the number of a flight or a switch off the text, if it has one, and counts it from 0.
+fn take_number(text: &mut &str) -> Result<usize, String> {
+    let rest = text.trim_start_matches(|it: char| it.is_ascii_digit());
+    let digits = &text[..text.len() - rest.len()];
+    *text = rest;
+    if digits.is_empty() {
+        return Ok(0);
+    }
+    let number = digits.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    number.ok_or_else(|| {
+        format!(
+            "{} is not the number of a flight or a switch; they count from 1",
+            words::quoted(digits)
+        )
+    })
 }
 
 /// Spells it as `moves` does.
@@ -83,6 +129,7 @@ impl fmt::Display for PartyMove {
             Self::Pull(switch) => write!(f, "p{}", switch + 1),
             Self::Take => f.write_str("t"),
             Self::Put => f.write_str("d"),
+            Self::Wait => f.write_str("."),
         }
     }
 }

@@ -103,6 +103,7 @@ impl Machine {
             PartyMove::Pull(number) => self.pull(plan, from, number, follower)?,
             PartyMove::Take => self.take(from, follower)?,
             PartyMove::Put => self.put(from, follower)?,
+            PartyMove::Wait => follower,
         };
         Some((from, follower))
     }

@@ -111,6 +111,10 @@ fn wall_steps() -> Vec<(Vec<Command>, &'static str)> {
             vec![C::Pen(PenTip::Draw), C::Pen(PenTip::Rub)],
             "as you move, draw the wall on the pen's side; rub it out",
         ),
+        (
+            vec![C::TurnPen(None), C::TurnPen(Some(Direction::North))],
+            "turn the pen to the next side; to the north, and so on",
+        ),
         (vec![C::Pen(PenTip::Tunnel)], "as you move, break through the walls in your way"),
         (vec![C::Door, C::SecretDoor], "put a door in the pen's edge; a secret door"),
         (

@@ -30,8 +30,9 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         Mode::Draw if editor.pen().is_some() => &[
             (C::Wall(Direction::West, None), "wall"),
             (C::Pen(PenTip::Draw), "draw"),
-            (C::Pen(PenTip::Rub), "rub"),
+            (C::TurnPen(None), "turn"),
             (C::Door, "door"),
+            (C::Pen(PenTip::Rub), "rub"),
             (C::Back, "leave"),
             (C::Pen(PenTip::Tunnel), "tunnel"),
             (C::SecretDoor, "secret door"),

@@ -2,7 +2,7 @@
 
 use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
-use crate::plan::Plan;
+use crate::plan::{Edge, Plan};
 use crate::sheet::{
     Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Place, Terrain,
     Thing, ThingKey, WireEffect, WireEnd, words,
@@ -68,6 +68,12 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
             "ceiling",
             ceiling.map_or("open sky".to_owned(), |ceiling| ceiling.to_string()),
         ));
+        let walled =
+            Direction::ALL.into_iter().filter(|side| floor.edge(square, *side) == Edge::Wall);
+        let walled: Vec<_> = walled.map(Direction::name).collect();
+        if !walled.is_empty() {
+            found.edges.push(fact("walls", walled.join(", ")));
+        }
         for side in Direction::ALL {
             // A level edge under an unbroken ceiling is not worth listing.
             let is_listed = |edge: &crate::plan::Crossing| {
@@ -75,12 +81,10 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
                     || edge.gap != floor.ceiling(square)
                     || edge.from == Terrain::Crawl
             };
-            if floor.edge(square, side).is_built() {
-                let things = floor.things_in_edge(square.side(side)).map(|(_, it)| it.kind_name());
-                let text = words::list(things);
-                found
-                    .edges
-                    .push(fact(side.name(), if text.is_empty() { "thin wall" } else { &text }));
+            let things = floor.things_in_edge(square.side(side)).map(|(_, it)| it.kind_name());
+            let things = words::list(things);
+            if !things.is_empty() {
+                found.edges.push(fact(side.name(), things));
             }
             let edge = floor.crossing(square, side).filter(is_listed);
             found.edges.extend(edge.map(|edge| {

@@ -6,7 +6,7 @@ pub struct Sample {
     pub text: &'static str,
 }
 
-pub const SAMPLES: [Sample; 5] = [
+pub const SAMPLES: [Sample; 6] = [
     Sample {
         name: "tour",
         about: "learn the keys by mending its faults",
@@ -31,5 +31,10 @@ pub const SAMPLES: [Sample; 5] = [
         name: "bell-keep",
         about: "levers, keys, pits and teleporters round a hub",
         text: include_str!("../../sheets/bell-keep.sheet.toml"),
+    },
+    Sample {
+        name: "raven-keep",
+        about: "thin walls, a gallery over a hall, and a bridge over a chasm",
+        text: include_str!("../../sheets/raven-keep.sheet.toml"),
     },
 ];

@@ -9,11 +9,13 @@ use crate::sheet::{Direction, Kind, Side, Square, Terrain, Thing, ThingKey};
 
 /// What stands in one edge.
 #[derive(Clone, Copy)]
-enum EdgeLook {
-    /// With the style of the wall, or of what hangs on it.
-    Wall(Style),
-    /// A thing, or a secret door's mark.
-    Sign(char, Style),
+struct EdgeLook {
+    /// How it is drawn along a south edge, and the style of a wall on either.
+    line: (Glyph, Style),
+    /// What stands for a thing in the edge.
+    sign: Option<(char, Style)>,
+    /// Whether the sign says anything that the line does not.
+    needs_sign: bool,
 }
 
 impl Theme {
@@ -45,9 +47,9 @@ impl Theme {
         let content = self.content(tile, kept);
         let mut free = [true; 2];
         if let Some(look) = west {
-            let has_wall_on_south = matches!(south, Some(EdgeLook::Wall(_)));
+            let has_wall_on_south = south.is_some_and(|it| it.line.0 == Glyph::ThinWallSouth);
             let glyph = if has_wall_on_south { Glyph::ThinWallCorner } else { Glyph::ThinWallWest };
-            self.draw_edge(tile, 0, look, glyph);
+            self.draw_edge(tile, 0, look.sign.unwrap_or((self.glyph(glyph), look.line.1)));
             free[0] = false;
         }
         if let Some((glyph, style)) = content {
@@ -58,22 +60,10 @@ impl Theme {
         } else if south.is_none() {
             tile.glyphs[1] = ' ';
         }
-        let Some(mut look) = south else { return };
+        let Some(EdgeLook { line: (glyph, style), sign, needs_sign }) = south else { return };
+        let mut sign = sign.filter(|_| needs_sign);
         for column in [1, 0].into_iter().filter(|column| free[*column]) {
-            match look {
-                EdgeLook::Wall(_) => self.draw_edge(tile, column, look, Glyph::ThinWallSouth),
-                EdgeLook::Sign(sign, style) => {
-                    let sill = EdgeLook::Wall(Style { fg: self.ink_of(style), ..Style::default() });
-                    let is_plain_door = sign == self.thing_glyph(Kind::Door);
-                    self.draw_edge(
-                        tile,
-                        column,
-                        if is_plain_door { sill } else { look },
-                        Glyph::DoorSouth,
-                    );
-                    look = EdgeLook::Sign(self.thing_glyph(Kind::Door), style);
-                }
-            }
+            self.draw_edge(tile, column, sign.take().unwrap_or((self.glyph(glyph), style)));
         }
     }
 
@@ -93,12 +83,8 @@ impl Theme {
         style.bg.is_some() && style.fg == self.style(Role::Cursor).fg
     }
 
-    fn draw_edge(&self, tile: &mut Tile, column: usize, look: EdgeLook, wall: Glyph) {
+    fn draw_edge(&self, tile: &mut Tile, column: usize, (glyph, style): (char, Style)) {
         let under = tile.styles[column];
-        let (glyph, style) = match look {
-            EdgeLook::Wall(style) => (self.glyph(wall), style),
-            EdgeLook::Sign(sign, style) => (sign, style),
-        };
         tile.glyphs[column] = glyph;
         // On the cursor or the party, a wall's own colour would not show.
         if !self.is_dark_on_colour(under) {
@@ -113,12 +99,7 @@ impl Theme {
             && is_wall(Direction::West, Direction::South)
             && is_wall(Direction::South, Direction::West)
         {
-            self.draw_edge(
-                tile,
-                0,
-                EdgeLook::Wall(self.style(Role::ThinWall)),
-                Glyph::ThinWallPost,
-            );
+            self.draw_edge(tile, 0, (self.glyph(Glyph::ThinWallPost), self.style(Role::ThinWall)));
         }
     }
 
@@ -128,9 +109,11 @@ impl Theme {
             Edge::Wall => {
                 let hung = [side, side.reversed()].into_iter().find_map(|it| hung_on(floor, it));
                 let fg = hung.and_then(|thing| self.ink_of(self.sign_of(thing).1));
-                Some(EdgeLook::Wall(
-                    self.style(Role::ThinWall).under(Style { fg, ..Style::default() }),
-                ))
+                Some(EdgeLook {
+                    line: (Glyph::ThinWallSouth, self.wall_style(fg)),
+                    sign: None,
+                    needs_sign: false,
+                })
             }
             Edge::Filled(_) => {
                 let is_shut = |key| !moment.is_open(floor.plan, key);
@@ -149,16 +132,25 @@ impl Theme {
         thing: &Thing,
         is_shut: bool,
     ) -> EdgeLook {
-        if thing.kind != Kind::Door {
-            let (glyph, style) = self.sign_of(thing);
-            return EdgeLook::Sign(glyph, style);
+        let mut line = Glyph::ThinWallSouth;
+        let mut needs_sign = true;
+        let mut sign = self.sign_of(thing);
+        if thing.kind == Kind::Door {
+            let door = self.door_tile(floor, key, thing, is_shut);
+            needs_sign = is_shut || thing.secret || thing.one_way.is_some();
+            let column = usize::from(needs_sign);
+            sign = (door.glyphs[column], door.styles[column]);
+            if !thing.secret {
+                line = Glyph::DoorSouth;
+            }
         }
-        let door = self.door_tile(floor, key, thing, is_shut);
-        if thing.secret {
-            return EdgeLook::Sign(self.glyph(Glyph::Secret), door.styles[1]);
-        }
-        let column = usize::from(is_shut || thing.one_way.is_some());
-        EdgeLook::Sign(door.glyphs[column], door.styles[column])
+        let ink = if thing.secret { None } else { self.ink_of(sign.1) };
+        EdgeLook { line: (line, self.wall_style(ink)), sign: Some(sign), needs_sign }
+    }
+
+    /// That of a thin wall, in another colour if one is given.
+    fn wall_style(&self, fg: Option<Colour>) -> Style {
+        self.style(Role::ThinWall).under(Style { fg, ..Style::default() })
     }
 }
 

@@ -79,7 +79,7 @@ impl Storey<'_> {
 
     /// How far air goes on under this floor's slice. Over a wall of the floor below, it stops on
     /// top of that wall.
-    pub(super) fn depth_of_chasm(self, square: Square) -> f64 {
+    pub(crate) fn depth_of_chasm(self, square: Square) -> f64 {
         match self.below() {
             Some(below) if below.floor.is_open_or_wall(square) || below.is_outside(square) => 0.0,
             Some(below) if !below.is_lowest() => below.top() - below.bottom(),

@@ -189,6 +189,7 @@ impl<'a> Easel<'a> {
         let marked = scene.fault_at(square).map(|(_, severity)| Role::of(severity));
         let border = marked.map(|role| rgb(scene.theme.style(role).fg));
         let hole = self.hole_in(square);
+        let is_chasm = scene.floor.is_air(square) && self.storey.depth_of_chasm(square) > 0.0;
         shape::faces_of(self.storey, square, |surface, face| {
             let (material, role) = match surface {
                 Surface::Floors => (Material::Flagstones, Role::ViewFloor),
@@ -202,6 +203,7 @@ impl<'a> Easel<'a> {
                         .frame
                         .draw(face, Finish { is_outdoors: false, ..wall.darkened(0.03) });
                 }
+                _ if is_chasm => return self.draw_chasm_wall(face, wall),
                 _ => return self.frame.draw(face, wall),
             };
             let is_ground = face.facing == shape::UP;
@@ -217,6 +219,17 @@ impl<'a> Easel<'a> {
                 }),
                 None => self.frame.draw(face, finish),
             }
+        });
+    }
+
+    /// It grows darker with each course of stone.
+    fn draw_chasm_wall(&mut self, face: Sweep, wall: Finish) {
+        const COURSE: f64 = 500.0;
+        let finishes: [Finish; 16] =
+            std::array::from_fn(|course| wall.darkened(0.82_f32.powi(course as i32)));
+        let brink = self.storey.bottom() + COURSE;
+        self.frame.draw_cut_out(face, &finishes, |point| {
+            Some((((brink - point[1]) / COURSE) as usize).min(finishes.len() - 1))
         });
     }
 

@@ -62,6 +62,8 @@ macro_rules! with_commands {
                 /// Put the pen down, or lift it. Moving then draws the wall on the pen's side, or
                 /// rubs it out, or tunnels through the walls in the way.
                 "pen" Pen(tip: PenTip) => walls::pen, Stroke;
+                /// Turn the pen to one side of the square, or else to the next side.
+                "turn-pen" TurnPen(side: Option<Direction>) => walls::turn_pen, Stroke;
                 /// Move the pen.
                 "trace" Trace(direction: Direction) => walls::trace, Stroke;
                 /// Draw thin walls round the selection or on all its edges, or rub them all out.

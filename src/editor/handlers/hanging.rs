@@ -17,31 +17,39 @@ pub(crate) fn edge_meant(editor: &Editor) -> Option<Side> {
 
 /// Moves a thing into the edge or onto the wall that is meant. If the wall is rock with several
 /// open faces, it stays as it is, and the ways that it could face come back.
-pub(crate) fn attach(editor: &Editor, thing: &mut Thing) -> Vec<Direction> {
+pub(crate) fn attach(editor: &Editor, thing: &mut Thing) -> Outcome<Vec<Direction>> {
     let floor = editor.plan().floor(thing.floor);
     let edge = edge_meant(editor);
     if let Some(side) = edge
         && thing.side.is_none()
         && thing.field(Field::Side.name()).is_some()
     {
+        if !floor.is_open_on_both_sides(side) {
+            return Err(format!(
+                "there is rock at {side}; a thing in an edge parts two open squares"
+            ));
+        }
         thing.at = side.square;
         thing.side = Some(side.direction);
     }
     if !thing.hangs_on_walls() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     if floor.is_open(thing.at) {
         if let Some(side) = edge.filter(|_| thing.facing.is_none()) {
+            if !floor.edge(side.square, side.direction).is_solid() {
+                return Err(format!("there is no wall to hang it on at {side}"));
+            }
             thing.at = side.square;
             thing.facing = Some(side.direction);
         }
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let wanted = thing.facing.or(editor.open.vantage.map(|vantage| vantage.facing));
     let mut ways = hang_on_rock(floor, thing, wanted);
     // The cursor has probably come from the side that is meant.
     ways.sort_by_key(|way| *way != editor.open.facing);
-    ways
+    Ok(ways)
 }
 
 /// Hangs a thing that has been moved onto rock, if that has one open face, or one that it faces.

@@ -34,20 +34,14 @@ pub(crate) fn place(
     for (key, value) in &keys.0 {
         set_key(&mut thing, key, value)?;
     }
-    let ways = hanging::attach(editor, &mut thing);
+    let ways = hanging::attach(editor, &mut thing)?;
     if !ways.is_empty() {
         return hanging::ask_which_face(editor, &ways, |facing| {
             let keys = ThingKeys([&keys.0[..], &[facing]].concat());
             Command::Place(Some(kind_name.clone()), Guided(is_guided), Some(keys))
         });
     }
-    if let Some(side) = thing
-        .edge()
-        .filter(|it| area.size() == Size::new(1, 1) && !floor.is_open_on_both_sides(*it))
-        && editor.pen().is_some()
-    {
-        return Err(format!("there is rock at {side}; a thing in an edge parts two open squares"));
-    }
+
     let fills = kind.is_obstacle() && area.size() != Size::new(1, 1) && thing.id.is_none();
     let squares: Vec<_> = if fills {
         area.squares().filter(|square| floor.is_open(*square)).collect()

@@ -13,7 +13,7 @@ pub(crate) fn mode(editor: &mut Editor) -> Outcome {
     editor.input.mode = Mode::Draw;
     editor.input.pen = match editor.input.pen {
         Some(_) => None,
-        None => Some(WallPen { side: Direction::South, tip: PenTip::Up }),
+        None => Some(WallPen::FIRST),
     };
     Ok(())
 }
@@ -84,7 +84,7 @@ pub(crate) fn in_selection(editor: &mut Editor, spread: WallSpread) -> Outcome {
 
 /// Puts the pen down, or lifts it if it is down already. With a selection, it acts on all of that.
 pub(crate) fn pen(editor: &mut Editor, tip: PenTip) -> Outcome {
-    let side = editor.input.pen.map_or(Direction::South, |pen| pen.side);
+    let side = editor.input.pen.unwrap_or(WallPen::FIRST).side;
     if editor.open.area().size() != Size::new(1, 1) {
         match tip {
             PenTip::Draw => return in_selection(editor, WallSpread::Round),
@@ -94,6 +94,12 @@ pub(crate) fn pen(editor: &mut Editor, tip: PenTip) -> Outcome {
     }
     let is_down = editor.input.pen.is_some_and(|pen| pen.tip == tip);
     editor.input.pen = Some(WallPen { side, tip: if is_down { PenTip::Up } else { tip } });
+    mark(editor)
+}
+
+pub(crate) fn turn_pen(editor: &mut Editor, side: Option<Direction>) -> Outcome {
+    let pen = editor.input.pen.get_or_insert(WallPen::FIRST);
+    pen.side = side.unwrap_or(pen.side.clockwise());
     mark(editor)
 }
 

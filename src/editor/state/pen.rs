@@ -22,6 +22,9 @@ pub enum PenTip {
 }
 
 impl WallPen {
+    /// How wall mode begins.
+    pub(crate) const FIRST: Self = Self { side: Direction::South, tip: PenTip::Up };
+
     /// Whether a move along an axis follows the pen's wall, and does not go to it or from it.
     pub(crate) fn runs_along(self, axis: Axis) -> bool {
         self.side.axis() != axis

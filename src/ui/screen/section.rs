@@ -56,8 +56,9 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
             let foot = if floor.is_air(*square) { i32::MIN } else { ground.in_millimetres() };
             let clear = foot..(ground + floor.ceiling(*square)).in_millimetres();
             let has_wall = column == 0 && floor.edge(*square, forward.opposite()) == Edge::Wall;
-            let is_solid =
-                |half| !floor.is_open(*square) || !clear.contains(&(level(half) + scale / 2));
+            let is_solid = |half| {
+                has_wall || !floor.is_open(*square) || !clear.contains(&(level(half) + scale / 2))
+            };
             for row in 0..area.height {
                 let half = i32::from(row) * 2;
                 let is_wet = floor.terrain(*square) == Terrain::Water
@@ -67,7 +68,7 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
                     (true, true) => (Glyph::Wall, rock),
                     (true, false) => (Glyph::HalfUpper, rock),
                     (false, true) => (Glyph::HalfLower, rock),
-                    (false, false) if has_wall => (Glyph::ThinWallWest, rock),
+
                     (false, false) if is_wet => (Glyph::Water, theme.style(Role::Water).fg),
                     (false, false) => (Glyph::Void, rock),
                 };

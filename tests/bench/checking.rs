@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::scorecard::Scorecard;
-use crate::{large, models, quantile, time};
+use crate::{large, models, quantile, thin_large, time};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crawlspace");
 
@@ -85,6 +85,14 @@ pub fn run(scorecard: &mut Scorecard) {
         12.0,
     );
 
+    fs::write(folder.join("thin.sheet.toml"), thin_large()).unwrap();
+    let thin = [BINARY, "check", "thin.sheet.toml"];
+    let said = Command::new(BINARY).args(&thin[1..]).current_dir(folder).output().unwrap().stdout;
+    let said = String::from_utf8(said).unwrap();
+    assert!(!said.contains("not-proven"), "the checks on play must complete");
+    println!("  with thin walls: {}", said.lines().last().unwrap());
+    let times = medians(folder, [&thin, &check], 11);
+    scorecard.ratio("check of large with thin walls, against with rock", times.into(), "us", 1.5);
     let json = [BINARY, "check", "large.sheet.toml", "--format", "json"];
     let times = medians(folder, [&json, &check], 7);
     scorecard.ratio("check of large as JSON, against as text", times.into(), "us", 3.0);

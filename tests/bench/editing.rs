@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::checking::{BINARY, medians};
 use crate::scorecard::Scorecard;
 use crate::terminal::Terminal;
-use crate::{large, models, quantile};
+use crate::{large, models, quantile, thin_large};
 
 /// The sheets take turns at this many keys, so that whatever else the machine is doing falls on all
 /// alike.
@@ -27,6 +27,9 @@ struct Edit {
 const DIG: Edit = Edit { at: "12,5", keys: [(".", "12,5     floor"), ("#", "12,5     rock")] };
 const DOOR: Edit = Edit { at: "16,6", keys: [("d", "1 square across"), ("x", "deleted the door")] };
 const WATER: Edit = Edit { at: "4,8", keys: [("~", "4,8      water"), (".", "4,8      floor")] };
+
+/// In a corner of a room, in wall mode.
+const WALL: Edit = Edit { at: "2,2", keys: [("J", "north, south, west"), ("J", "north, west")] };
 
 pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
@@ -72,10 +75,32 @@ pub fn run(scorecard: &mut Scorecard) {
         3.0,
     );
     time_whole_floor(scorecard, large, folder.path());
+    drop(terminals);
+    time_thin_walls(scorecard, folder.path());
 }
 
-fn time_keys(terminals: &mut [Terminal; 3], edit: &Edit) -> [Vec<Duration>; 3] {
-    let mut samples = [const { Vec::new() }; 3];
+fn time_thin_walls(scorecard: &mut Scorecard, folder: &Path) {
+    let sheets = [("thin-small", models::thin_lattice(96, 64, None)), ("thin-large", thin_large())];
+    let mut terminals = sheets.map(|(name, text)| {
+        fs::write(folder.join(format!("{name}.sheet.toml")), text).unwrap();
+        let mut terminal = Terminal::open(folder, name);
+        terminal.send(",");
+        terminal
+    });
+    let [mut small, mut large] = time_keys(&mut terminals, &WALL);
+    for (what, share, most) in [("median", 0.5, 1.2), ("p99", 0.99, 4.0)] {
+        let figures = (quantile(&mut large, share), quantile(&mut small, share));
+        scorecard.ratio(
+            &format!("key to frame, a thin wall, large against small, {what}"),
+            figures,
+            "us",
+            most,
+        );
+    }
+}
+
+fn time_keys<const N: usize>(terminals: &mut [Terminal; N], edit: &Edit) -> [Vec<Duration>; N] {
+    let mut samples = [const { Vec::new() }; N];
     for _ in 0..TURNS {
         for (terminal, samples) in terminals.iter_mut().zip(&mut samples) {
             terminal.send(&format!(":goto {}\r", edit.at));

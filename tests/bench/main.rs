@@ -73,6 +73,11 @@ fn large(is_rough: bool) -> String {
     models::lattice(1024, 1024, Some(10_000), is_rough)
 }
 
+/// The same, with thin walls and doors in edges.
+fn thin_large() -> String {
+    models::thin_lattice(1024, 1024, Some(10_000))
+}
+
 fn time(work: impl FnOnce()) -> Duration {
     let start = Instant::now();
     work();

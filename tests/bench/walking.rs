@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::scorecard::Scorecard;
 use crate::terminal::Terminal;
-use crate::{large, models, quantile};
+use crate::{large, models, quantile, thin_large};
 
 const TURNS: usize = 12;
 /// Longer than any gap in a glide or before the inspector's view is drawn, so that each key finds
@@ -30,10 +30,20 @@ pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     // Under the sky, the rooms' walls are gone too, so that the view reaches as far as it can.
     let outdoors = ":select 1,1 94,62\r:paint floor\r:ceiling sky\r:back\r";
-    for (setting, keys) in [("indoors", ""), ("under open sky", outdoors)] {
-        let sheets = [("small", models::lattice(96, 64, None, false)), ("large", large(false))];
+    // The party stands on a ledge, with air as far as it can see, and a whole floor under that.
+    let chasm = ":select 1,1 94,62\r:paint air\r:select 2,2 5,11\r:paint floor\r:back\r";
+    let of_rock = [models::lattice(96, 64, None, false), large(false)];
+    let of_thin_walls = [models::thin_lattice(96, 64, None), thin_large()];
+    let over_a_floor = of_rock.clone().map(|text| text + &floor_below());
+    for (setting, texts, keys) in [
+        ("indoors", &of_rock, ""),
+        ("under open sky", &of_rock, outdoors),
+        ("among thin walls", &of_thin_walls, ""),
+        ("over a chasm", &over_a_floor, chasm),
+    ] {
+        let sheets = [("small", &texts[0]), ("large", &texts[1])];
         let mut terminals = sheets.map(|(name, text)| {
-            let name = format!("{name}-{}", keys.len());
+            let name = format!("{name}-{}", setting.replace(' ', "-"));
             fs::write(folder.path().join(format!("{name}.sheet.toml")), text).unwrap();
             let mut terminal = Terminal::open(folder.path(), &name);
             terminal.send(keys);
@@ -73,6 +83,12 @@ pub fn run(scorecard: &mut Scorecard) {
             bytes[bytes.len() - 1]
         );
     }
+}
+
+/// One hall, with a rift of rock through it over which the air is a chasm.
+fn floor_below() -> String {
+    let row = format!("#{}{}{}#\n", ".".repeat(10), "#".repeat(5), ".".repeat(79));
+    format!("\n[[floor]]\nmap = '''\n{}'''\n", row.repeat(64))
 }
 
 fn time_keys(terminal: &mut Terminal, keys: &[(&str, &str)]) -> Vec<(Duration, usize)> {

@@ -5,13 +5,15 @@ use crawlspace::unstable::sheet::{Direction, Length, Rect, Square};
 use crawlspace::unstable::travel::{Body, Gates, Mover};
 
 use crate::oracle::random_sketch;
+use crate::routes::walled_sketch;
 use crate::support::sketched;
 
 #[test]
 fn whoever_stands_on_a_square_can_step_to_those_that_it_joins_freely_and_back() {
     let mut steps = 0;
-    for seed in 0..300 {
-        let checked = sketched(&random_sketch(seed));
+    for seed in 0..600 {
+        let sketch = if seed < 300 { random_sketch } else { walled_sketch };
+        let checked = sketched(&sketch(seed));
         let plan = checked.plan();
         let mut bodies = Body::monsters(plan.rules());
         bodies.push(Body::party(plan.rules()));
@@ -29,6 +31,11 @@ fn whoever_stands_on_a_square_can_step_to_those_that_it_joins_freely_and_back() 
                     for body in &bodies {
                         let mover = Mover { plan, body, gates: &Gates::default() };
                         let stands = mover.stand(floor, square);
+                        // One square of air may be a chasm, and the next not. Walkers stand on neither.
+                        if floor.is_air(square) && !body.flies {
+                            assert!(mover.step(floor, square, side).is_err(), "{context}");
+                            continue;
+                        }
                         assert_eq!(mover.step(floor, square, side), stands, "{context}");
                         let back = mover.step(floor, square.toward(side), side.opposite());
                         assert_eq!(back, stands, "{context}");

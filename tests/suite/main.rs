@@ -4,6 +4,7 @@
 mod access;
 #[cfg(unix)]
 mod accidents;
+mod air;
 mod architecture;
 mod causes;
 mod checks;
@@ -49,6 +50,7 @@ mod pty;
 mod puzzles;
 mod random_input;
 mod reading;
+mod replay;
 mod routes;
 mod rules;
 mod saving;
@@ -62,6 +64,8 @@ mod team;
 #[cfg(unix)]
 mod terminal;
 mod themes;
+mod thin_walls;
 mod ties;
+mod wall_mode;
 #[cfg(target_os = "linux")]
 mod watching;

@@ -89,6 +89,39 @@ fn inside((column, row): Room, x: usize, y: usize) -> (usize, usize) {
 /// Each room depends only on where it is, so a smaller one is the corner of a larger. `things` pads
 /// it to an exact count, and `is_rough` puts thirteen crawl steps beside each room.
 pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: bool) -> String {
+    lattice_layers(width, height, things, is_rough).text()
+}
+
+/// The same rooms, corridors and things, with a thin wall in place of every face of rock, and each
+/// door in the edge between its room and its corridor. What was rock is floor, which is sealed off.
+pub fn thin_lattice(width: usize, height: usize, things: Option<usize>) -> String {
+    let mut floor = lattice_layers(width, height, things, false);
+    let is_rock = |x: usize, y: usize| floor.map[y][x] == b'#';
+    let mut walls = String::new();
+    for y in 0..height {
+        for x in 0..width {
+            let west = x > 0 && is_rock(x, y) != is_rock(x - 1, y);
+            let south = y + 1 < height && is_rock(x, y) != is_rock(x, y + 1);
+            walls.push(['.', '_', '|', 'L'][usize::from(south) + 2 * usize::from(west)]);
+        }
+        walls.push('\n');
+    }
+    for square in floor.map.iter_mut().flatten().filter(|square| **square == b'#') {
+        *square = b'.';
+    }
+    for door in floor.things.iter_mut().filter(|thing| thing.contains("kind = \"door\"")) {
+        let x: usize = door.split(['[', ',']).nth(3).unwrap().parse().unwrap();
+        *door += if x % PITCH == inside((0, 0), 10, 0).0 {
+            "side = \"west\"\n"
+        } else {
+            "side = \"north\"\n"
+        };
+    }
+    let layers = format!("walls = '''\n{walls}'''\nheights =");
+    format!("format = 3\n{}", floor.text().replacen("heights =", &layers, 1))
+}
+
+fn lattice_layers(width: usize, height: usize, things: Option<usize>, is_rough: bool) -> Layers {
     let mut floor = Layers::new(width, height);
     let rng = |(column, row): Room| SeededRng::new((row * 1000 + column) as u64);
     let at = |room: Room| (room, rng(room).below(3));
@@ -154,7 +187,7 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
     for room in rooms.iter().rev().take(missing) {
         floor.thing("rest", inside(*room, 0, 9), "");
     }
-    floor.text()
+    floor
 }
 
 /// Five floors of 128 by 128 with 60 triggers, 40 locks and 30 one-way drops. Ten of the drops lead

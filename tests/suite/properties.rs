@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use crate::stored_formats::EVERY_EDGE;
 use crate::support::Lines as _;
 use crate::support::{EVERY_KEY, attempt, editor_on, read, sample, saved};
 
@@ -41,8 +42,22 @@ expect = [{ class = 'tiny', from = 'a', to = 'b' }]
 floor = [{ map = \"......\\n.=..~.\\n......\", thing = [{ id = 'a', kind = 'switch', at = [0, 0] }] }, { map = '....', storey = 1 }]
 ";
 
+/// Its `walls` and `side` are unknown keys, until an edit raises the format.
+const OLD_WALLS: &str = "\
+format = 2
+[kind.patrol]
+like = 'door'
+fields.side = 'text'
+fields.route = { type = 'square', list = true, open = true }
+[[floor]]
+map = \"......\\n......\\n......\"
+walls = \"..|\\n__\"
+thing = [{ kind = 'door', at = [1, 1], side = 'west' }, { kind = 'patrol', at = [4, 1], side = 'ours', route = [[2, 2], [5, 0]] }]
+";
+
 fn sheets() -> impl Strategy<Value = String> {
-    let texts = [EVERY_KEY, INLINE_THINGS, INLINE_FLOORS, sample("tour")].map(str::to_owned);
+    let texts = [EVERY_KEY, INLINE_THINGS, INLINE_FLOORS, sample("tour"), EVERY_EDGE, OLD_WALLS]
+        .map(str::to_owned);
     select(
         texts.into_iter().chain([EVERY_KEY.trim_end().replace('\n', "\r\n")]).collect::<Vec<_>>(),
     )
@@ -64,7 +79,12 @@ fn command() -> impl Strategy<Value = String> {
     let whole = "copy, cut, paste, paste, flip x, flip y, rotate, crop, grow west 2, grow north 1, grow east 1, grow south 1, add-floor, \
         delete-floor, move-floor 1, move-floor 2, floor 1, floor 2, set-floor storey=0, set-floor ceiling=2.5, name x, undo, undo, redo, \
         fix, fix-all, next, repeat, unexpect 1, monster ogre, goal, expect";
+    let edges = "wall north, wall east, wall south, wall west, walls round, walls all, walls none, paint air, paint air, \
+         door-in north, door-in east, door-in south, door-in west, place glass side=east, place bars side=south, set side=north, \
+         set side=, secret-door, pen draw, pen tunnel, turn-pen, trace east, trace south, wall-mode, place switch facing=north, \
+         insert-rows, insert-columns 2, delete-rows, delete-columns";
     prop_oneof![
+        7 => words(edges).prop_map(str::to_owned),
         8 => square().prop_map(|square| format!("goto {square}")),
         2 => (square(), square()).prop_map(|(a, b)| format!("select {a} {b}")),
         8 => words(paints).prop_map(str::to_owned),

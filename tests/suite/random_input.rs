@@ -13,10 +13,12 @@ use crate::support::{EVERY_KEY, editor_on, sample};
 #[test]
 fn random_keys_mouse_events_and_sizes_never_panic() {
     let theme = Theme::built_in("dark", Depth::Full);
-    let runs = std::env::var("MONKEY_RUNS").map_or(24, |more| more.parse().unwrap());
+    let runs = std::env::var("MONKEY_RUNS").map_or(32, |more| more.parse().unwrap());
     for seed in 0..runs {
         let mut rng = SeededRng::new(seed);
-        let mut editor = editor_on([sample("tour"), sample("house"), EVERY_KEY][seed as usize % 3]);
+        let mut editor = editor_on(
+            [sample("tour"), sample("house"), EVERY_KEY, sample("raven-keep")][seed as usize % 4],
+        );
         let mut keys: Vec<Key> =
             editor.user.keymap.bindings.iter().flat_map(|binding| binding.keys.clone()).collect();
         keys.extend(

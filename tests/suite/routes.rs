@@ -49,6 +49,47 @@ fn airy_sketch(seed: u64) -> String {
     sketch
 }
 
+/// Up to three floors with thin walls, things in edges, air and some open sky.
+pub fn walled_sketch(seed: u64) -> String {
+    let mut rng = SeededRng::new(seed);
+    let floors = 1 + rng.below(3);
+    let mut sketch = "format 3\n".to_owned();
+    for floor in 0..floors {
+        sketch += &if rng.below(2) == 0 {
+            format!("floor storey = {}\n", floors - floor)
+        } else {
+            "floor\n".to_owned()
+        };
+        let (width, height) = (3 + rng.below(4), 2 + rng.below(3));
+        let walls = [&b"....|_L"[..], b"..........|_", b".___", b".|||"][rng.below(4)];
+        for _ in 0..height {
+            let mut row = |from: &[u8]| {
+                (0..width).map(|_| char::from(from[rng.below(from.len())])).collect::<String>()
+            };
+            sketch += &format!(
+                "#{} .{} .{} .{}\n",
+                row(b"..............:::#="),
+                row(b"...........1"),
+                row(b"...........*"),
+                row(walls)
+            );
+        }
+        for _ in 0..rng.below(4) {
+            let thing = rng.one_of([
+                "glass @",
+                "bars @",
+                "door @ rule = 'upper';",
+                "door @ one_way = 'east';",
+                "door @ open = false;",
+            ]);
+            let at = format!("{},{}", 1 + rng.below(width), rng.below(height));
+            let side = rng.one_of(["north", "east", "south", "west"]);
+            sketch += &format!("{} side = '{side}'\n", thing.replace('@', &at));
+        }
+    }
+    sketch
+}
+
 /// A flyer's own moves from a place, straight from `docs/movement.md`, each with its length.
 fn flights(mover: Mover, places: &[Place], here: Place) -> Vec<(Place, u64)> {
     let plan = mover.plan;
@@ -58,7 +99,8 @@ fn flights(mover: Mover, places: &[Place], here: Place) -> Vec<(Place, u64)> {
         let mut things = plan.floor(top.floor).things_at(top.square);
         top.square == bottom.square
             && plan.sheet().floor_below(top.floor) == Some(bottom.floor)
-            && things.any(|(_, pit)| pit.drops && pit.open != Some(false))
+            && (plan.floor(top.floor).is_air(top.square)
+                || things.any(|(_, pit)| pit.drops && pit.open != Some(false)))
     };
     let mut flights = Vec::new();
     for &there in places.iter().filter(|there| mover.body.flies && mover.stand_at(**there).is_ok())
@@ -88,6 +130,12 @@ fn routes_equal_dijkstra() {
 fn routes_through_open_sky_and_pits_equal_dijkstra() {
     let (_, flown) = compare_routes(airy_sketch, ["wyvern", "bat", "rat"]);
     assert!(flown > 100, "{flown}");
+}
+
+#[test]
+fn routes_among_thin_walls_and_through_air_equal_dijkstra() {
+    let (routes, flown) = compare_routes(walled_sketch, ["wyvern", "goblin", "rat"]);
+    assert!(routes > 500 && flown > 100, "{routes}, {flown}");
 }
 
 /// Returns how many routes there were, and how many of them take a flight.

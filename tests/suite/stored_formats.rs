@@ -12,6 +12,9 @@ use crate::support::{EVERY_KEY, Folder, faults, read};
 /// A sheet of format 2 with every key and kind that the format adds.
 pub const EVERY_MECHANISM: &str = include_str!("../fixtures/format-2.sheet.toml");
 
+/// A sheet of format 3 with all that the format adds.
+pub const EVERY_EDGE: &str = include_str!("../fixtures/format-3.sheet.toml");
+
 #[test]
 fn format_1_opens_whole_for_ever() {
     let checked = read(EVERY_KEY);
@@ -74,6 +77,28 @@ fn format_2_opens_whole_for_ever() {
     let landing = plan.landing(plan.named("shaft").unwrap().1).unwrap();
     assert_eq!(sheet.describe(landing, sheet.floors[0].handle), "14,6 on floor 2");
     assert_eq!(checked.document().snapshot().bytes(), EVERY_MECHANISM.as_bytes());
+}
+
+#[test]
+fn format_3_opens_whole_for_ever() {
+    let checked = read(EVERY_EDGE);
+    let floor = checked.plan().floors().next().unwrap();
+    assert_eq!(faults(&checked), [""; 0]);
+    let walls: Vec<_> = floor
+        .walls_in(floor.bounds())
+        .iter()
+        .map(|side| format!("{} {}", side.square, side.direction.name()))
+        .collect();
+    assert_eq!(walls.join(", "), "3,1 west, 1,2 south, 3,2 west, 3,2 south, 3,3 west");
+    assert_eq!(Vec::from_iter(floor.air().map(|square| square.to_string())), ["5,1", "6,1", "7,1"]);
+    let in_edges: Vec<_> = checked
+        .sheet()
+        .things
+        .values()
+        .filter_map(|it| Some((it.kind.name(), it.side?.name())))
+        .collect();
+    assert_eq!(in_edges, [("door", "east"), ("glass", "west"), ("bars", "south")]);
+    assert_eq!(checked.document().snapshot().bytes(), EVERY_EDGE.as_bytes());
 }
 
 #[test]

@@ -71,6 +71,92 @@ fn the_shell_has_no_gaps_and_faces_inward() {
 }
 
 #[test]
+fn a_thin_wall_and_a_door_in_it_stand_on_the_edge() {
+    let blockout = Blockout::sketched(
+        "format 3\n#.. . . ..|\n#.. . . ..|\ndoor 1,1 side = 'east'; rule = 'upper'",
+    );
+    assert_eq!(blockout.clearance([4.5, 1.0, 1.5], EAST), 2.925);
+    let doorway = [6.0, 1.0, 4.5];
+    assert_eq!([EAST, SOUTH, UP].map(|axis| blockout.clearance(doorway, axis)), [6.0, 1.48, 2.6]);
+}
+
+#[test]
+fn air_and_a_pit_open_into_the_floor_below_and_a_chasm_goes_deep() {
+    let blockout = Blockout::sketched("format 3\n#.:.#:\npit 3,0 drops = true\nfloor\n#...##");
+    let depth = |x| blockout.clearance([x, 1.0, 1.5], UP);
+    assert_eq!([4.5, 7.5, 10.5, 16.5].map(depth), [4.0, 8.5, 8.5, 19.5]);
+}
+
+#[test]
+fn from_the_street_a_house_has_its_upper_storey_and_a_bridge_its_underside() {
+    let blockout = Blockout::sketched(
+        "format 3\nfloor storey = 0\n#..#..# . .**\n#..#..# . .**\n#..#..# . .**\n#..#..# . .**\n\
+         floor storey = 1\n####..#\n####..#\n####..#\n#.....#",
+    );
+    assert_eq!(blockout.hit([4.5, 7.0, 1.5], EAST), Some((4.5, true)));
+    assert_eq!(blockout.hit([4.5, 1.0, 1.5], UP), None);
+    assert_eq!(blockout.hit([4.5, 1.0, 10.5], UP), Some((3.0, true)));
+}
+
+/// Two or three floors of every kind of square, with thin walls, doors in them, air and pits. With
+/// `has_sky` they are a building with some streets.
+fn stacked_sketch(seed: u64, has_sky: bool) -> String {
+    let mut rng = SeededRng::new(seed);
+    let floors = 2 + rng.below(2);
+    let mut sketch = "format 3\n".to_owned();
+    for storey in (0..floors).rev() {
+        sketch += &format!("floor storey = {storey}\n");
+        let map =
+            if has_sky && storey > 0 { &b"....:::#######"[..] } else { b".........::::##=|>v" };
+        let ceilings = if has_sky { &b"...35**"[..] } else { b"....235" };
+        for _ in 0..4 {
+            let mut row = |from: &[u8]| {
+                (0..5).map(|_| char::from(from[rng.below(from.len())])).collect::<String>()
+            };
+            sketch += &format!(
+                "#{} .{} .{} .{}\n",
+                row(map),
+                row(b"....12"),
+                row(ceilings),
+                row(b"......|_L")
+            );
+        }
+        let mut at = || format!("{},{}", 1 + rng.below(4), rng.below(3));
+        sketch +=
+            &format!("door {} side = 'east'; rule = 'upper'\ndoor {} side = 'south'\n", at(), at());
+        if storey > 0 && !has_sky {
+            sketch += &format!("pit {} drops = true\n", at());
+        }
+    }
+    sketch
+}
+
+#[test]
+fn floors_with_thin_walls_and_air_have_no_gaps_and_face_inward() {
+    for seed in 0..40 {
+        let sketch = stacked_sketch(seed, false);
+        let mut checked = support::sketched(&sketch);
+        let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
+        let party = Body::party(checked.plan().rules());
+        for (number, floor) in checked.plan().floors().enumerate() {
+            for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
+                let eye = Eye::of(floor.plan, &party, square.on(floor.handle), Direction::East, 0);
+                let eye =
+                    plus(scaled(eye.position, 0.001), [0.013, blockout.elevation(number), 0.027]);
+                for ray in 0..40 {
+                    let (turn, rise) = (f64::from(ray) * 2.4, f64::from(ray) / 12.0 - 1.63);
+                    let hit = blockout.hit(eye, [turn.cos(), rise, turn.sin()]);
+                    assert!(
+                        matches!(hit, Some((_, true))),
+                        "ray {ray} from {square}, floor {number}: {hit:?}\n{sketch}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn things_are_named_nodes_with_their_data_and_storeys_stack_upward() {
     let mut checked = support::read(HOSTILE);
     let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
@@ -93,17 +179,27 @@ fn the_first_person_view_is_as_deep_as_the_blockout() {
     let odd = sketch::sheet_text(
         "#..>.=|~^ .0123012 .23452345\n#=|v<.==. .3101232 .54323452\n#~==^|>.# .1200331 .32454232",
     );
-    for text in SAMPLES.iter().map(|sample| sample.text).chain([odd.as_str()]) {
+    let stacked: Vec<_> =
+        (0..24).map(|seed| sketch::sheet_text(&stacked_sketch(seed, seed % 2 == 0))).collect();
+    for text in SAMPLES
+        .iter()
+        .map(|sample| sample.text)
+        .chain([odd.as_str()])
+        .chain(stacked.iter().map(String::as_str))
+    {
         // The view is taken without its things, and some of those have shapes in the blockout.
         let mut checked = support::read(
             &["stairs", "pit", "bars", "glass"].iter().fold(text.to_owned(), |text, kind| {
                 text.replace(&format!("kind = \"{kind}\""), "kind = \"note\"")
             }),
         );
-        let glb = exported(&mut checked, ExportFormat::Glb);
+        let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
+        let is_outdoors = checked
+            .plan()
+            .floors()
+            .any(|floor| floor.bounds().squares().any(|it| floor.ceiling(it) == Length::SKY));
         for (number, floor) in checked.plan().floors().enumerate() {
-            let (blockout, party) =
-                (Blockout::read_floors(&glb, Some(number)), Body::party(floor.plan.rules()));
+            let party = Body::party(floor.plan.rules());
             let open: Vec<_> =
                 floor.bounds().squares().filter(|square| floor.is_open(*square)).collect();
             for _ in 0..12 {
@@ -114,8 +210,13 @@ fn the_first_person_view_is_as_deep_as_the_blockout() {
                 let frame = Scene { has_things: false, ..Scene::new(floor, &theme) }
                     .render(Camera::new(eye, 161, 91));
                 for (x, y) in (0..60).map(|_| (rng.below(161), rng.below(91))) {
-                    let hit = blockout.hit(scaled(eye.position, 0.001), frame.camera.ray(x, y));
-                    let about = format!("{} facing {facing:?}, pixel {x},{y}: {hit:?}", at.square);
+                    let from =
+                        plus(scaled(eye.position, 0.001), scaled(UP, blockout.elevation(number)));
+                    let hit = blockout.hit(from, frame.camera.ray(x, y));
+                    let about = format!(
+                        "{} facing {facing:?}, pixel {x},{y} of floor {number}: {hit:?}\n{text}",
+                        at.square
+                    );
                     match (frame.depth(x, y), hit) {
                         (Some(depth), Some((wanted, true))) => {
                             assert!(
@@ -127,11 +228,9 @@ fn the_first_person_view_is_as_deep_as_the_blockout() {
                         (Some(depth), _) => panic!("{depth} from {about}"),
                         // Only the sky, or what is out of range, may be missing.
                         (None, hit) => {
-                            let is_outdoors =
-                                open.iter().any(|square| floor.ceiling(*square) == Length::SKY);
                             assert!(
                                 hit.is_some_and(|(depth, _)| depth > 40.0)
-                                    || (is_outdoors && frame.camera.ray(x, y)[1] > 0.0),
+                                    || (is_outdoors && hit.is_none_or(|(_, faces_it)| !faces_it)),
                                 "{about}"
                             );
                         }
@@ -154,12 +253,13 @@ impl Blockout {
         Self::read(&exported(&mut support::sketched(sketch), ExportFormat::Glb))
     }
 
-    fn read(glb: &[u8]) -> Self {
-        Self::read_floors(glb, None)
+    /// How high a floor's height 0 lies.
+    fn elevation(&self, floor: usize) -> f64 {
+        let node = self.json["scenes"][0]["nodes"][floor].as_u64().unwrap() as usize;
+        vector(&self.json["nodes"][node]["translation"])[1]
     }
 
-    /// With `only` one floor, that is put back at level 0.
-    fn read_floors(glb: &[u8], only: Option<usize>) -> Self {
+    fn read(glb: &[u8]) -> Self {
         let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
         let json: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
         let index = |value: &Value| value.as_u64().unwrap() as usize;
@@ -174,9 +274,7 @@ impl Blockout {
             |list: &Value| list.as_array().into_iter().flatten().map(index).collect::<Vec<_>>();
         let mut waiting: Vec<_> =
             listed(&json["scenes"][0]["nodes"]).into_iter().map(|node| (node, [0.0; 3])).collect();
-        if let Some((node, _)) = only.map(|floor| waiting[floor]) {
-            waiting = vec![(node, scaled(vector(&json["nodes"][node]["translation"]), -1.0))];
-        }
+
         let mut triangles = Vec::new();
         while let Some((node, origin)) = waiting.pop() {
             let node = &json["nodes"][node];

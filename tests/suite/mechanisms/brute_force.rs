@@ -29,6 +29,9 @@ pub struct Explored {
     pub next: HashMap<State, Vec<State>>,
     pub arrived: BTreeSet<Spot>,
     pub entered: BTreeSet<Spot>,
+    /// The doors in edges that some step goes through.
+    pub crossed: BTreeSet<usize>,
+    pub fell_through_air: bool,
     /// Whether a weight ever kept a plate from doing its actions.
     pub crossed_a_weighted_plate: bool,
     /// Whether a weight was ever left on a plate that holds no gate.
@@ -67,8 +70,30 @@ impl Game<'_> {
     pub fn covers(&self, item: &Item, spot: Spot) -> bool {
         let is_in_row = (item.at.0, item.at.1) == (spot.0, spot.1);
         ["door", "cover"].contains(&item.kind)
+            && item.side.is_none()
             && is_in_row
             && (-item.reach[0]..=item.reach[1]).contains(&(spot.2 - item.at.2))
+    }
+
+    /// The doors and glass between a square and its neighbour.
+    fn in_edge(&self, spot: Spot, way: usize) -> impl Iterator<Item = (usize, &Item)> {
+        let sides = [(spot, Some(way)), (beside(spot, way), Some((way + 2) % 4))];
+        self.items().filter(move |(_, item)| sides.contains(&(item.at, item.side)))
+    }
+
+    /// Whether a thin wall, and nothing in its place, parts a square from its neighbour.
+    pub fn is_walled(&self, spot: Spot, way: usize) -> bool {
+        let sides = [(spot, way), (beside(spot, way), (way + 2) % 4)];
+        sides.iter().any(|side| self.dungeon.walls.contains(side))
+            && self.in_edge(spot, way).next().is_none()
+    }
+
+    fn is_good_landing(&self, spot: Spot) -> bool {
+        self.height(spot).is_some() && !self.has_plain_pit(spot) && !self.is_chasm(spot)
+    }
+
+    fn is_chasm(&self, spot: Spot) -> bool {
+        self.dungeon.air.contains(&spot) && !self.is_good_landing((spot.0 + 1, spot.1, spot.2))
     }
 
     pub fn has_opener(&self, gate: usize) -> bool {
@@ -107,7 +132,7 @@ impl Game<'_> {
     pub fn landing(&self, item: &Item) -> Option<Spot> {
         let below = item.drops.then_some((item.at.0 + 1, item.at.1, item.at.2));
         let spot = item.to.map(|to| self.dungeon.items[to].at).or(below)?;
-        (self.height(spot).is_some() && !self.has_plain_pit(spot)).then_some(spot)
+        self.is_good_landing(spot).then_some(spot)
     }
 
     /// Whether a weight may be left on a plate.
@@ -144,8 +169,10 @@ impl Game<'_> {
         for (trigger, item) in
             self.items().filter(|(_, item)| TRIGGERS.contains(&item.kind) && item.kind != "switch")
         {
-            let is_beside =
-                (0..4).any(|way| beside(item.at, way) == spot) && self.has_gap(item.at, spot);
+            let is_open =
+                |way| !self.is_walled(item.at, way) && self.in_edge(item.at, way).next().is_none();
+            let is_beside = (0..4).any(|way| beside(item.at, way) == spot && is_open(way))
+                && self.has_gap(item.at, spot);
             if item.kind == "plate" && item.at == spot && state.lying.contains(&spot) {
                 log.crossed_a_weighted_plate |= item.actions.iter().any(|list| !list.is_empty());
             } else if item.at == spot || (item.kind == "pack" && is_beside) {
@@ -173,10 +200,17 @@ impl Game<'_> {
 
     fn fall(&self, mut state: State, log: &mut Explored) -> State {
         let mut used = Vec::new();
-        while let Some(pit) = self.carry(&mut state, "pit", &used, log) {
-            used.push(pit);
+        loop {
+            if let Some(pit) = self.carry(&mut state, "pit", &used, log) {
+                used.push(pit);
+            } else if self.dungeon.air.contains(&state.at) {
+                let (floor, y, x) = state.at;
+                log.fell_through_air = true;
+                self.arrive(&mut state, (floor + 1, y, x), log);
+            } else {
+                return state;
+            }
         }
-        state
     }
 
     /// `None` where the checks on play are skipped.
@@ -185,7 +219,7 @@ impl Game<'_> {
         let waits = |(_, item): (usize, &Item)| {
             self.covers(item, at) && !item.opened_by.is_empty() && item.open != Some(true)
         };
-        if self.has_plain_pit(at) || self.items().any(waits) {
+        if !self.is_good_landing(at) || self.items().any(waits) {
             return None;
         }
         let mut lying: Vec<_> = self
@@ -216,7 +250,17 @@ impl Game<'_> {
         {
             return None;
         }
-        for (gate, door) in self.items().filter(|(_, item)| self.covers(item, to)) {
+        if self.is_chasm(to) || way.is_some_and(|way| self.is_walled(before.at, way)) {
+            return None;
+        }
+        let in_edge: Vec<_> =
+            way.into_iter().flat_map(|way| self.in_edge(before.at, way)).collect();
+        if in_edge.iter().any(|(_, item)| item.kind == "glass") {
+            return None;
+        }
+        for (gate, door) in
+            in_edge.iter().copied().chain(self.items().filter(|(_, item)| self.covers(item, to)))
+        {
             let is_wrong_way = way.is_some() && door.one_way.is_some() && door.one_way != way;
             if self.kept_shut.contains(&gate) || (is_wrong_way && !self.covers(door, before.at)) {
                 return None;
@@ -229,6 +273,7 @@ impl Game<'_> {
             }
         }
         log.entered.insert(to);
+        log.crossed.extend(in_edge.iter().map(|(door, _)| door));
         self.arrive(&mut state, to, log);
         if way.is_some() {
             self.carry(&mut state, "teleporter", &[], log);

@@ -1,6 +1,7 @@
 //! Small, randomly wired sheets, described by plain data that the brute force can read without the
 //! product's help.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crawlspace::unstable::edit::SeededRng;
@@ -29,13 +30,19 @@ pub struct Item {
     /// covers.
     pub is_wide: bool,
     pub reach: [i32; 2],
+    /// The side of its square that a door or glass stands on.
+    pub side: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Dungeon {
     /// For each floor and row, the height of each square in metres, or `None` for rock.
     pub floors: Vec<Vec<Vec<Option<i32>>>>,
     /// In file order.
     pub items: Vec<Item>,
+    /// Each thin wall, by a square and its south or west side.
+    pub walls: BTreeSet<(Spot, usize)>,
+    pub air: BTreeSet<Spot>,
 }
 
 pub const WAYS: [&str; 4] = ["north", "east", "south", "west"];
@@ -101,7 +108,7 @@ pub fn dungeon(seed: u64) -> Dungeon {
         }
     }
     items.sort_by_key(|item| item.at.0);
-    let mut dungeon = Dungeon { floors, items: items.clone() };
+    let mut dungeon = Dungeon { floors, items: items.clone(), ..Dungeon::default() };
     for item in &mut dungeon.items {
         let (floor, y, x) = item.at;
         dungeon.floors[floor][y as usize][x as usize].get_or_insert(0);
@@ -183,7 +190,86 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
     for floor in floors.iter_mut().filter(|_| rng.below(3) == 0) {
         floor[2][1] = Some(0);
     }
-    Dungeon { floors, items: in_file_order(items) }
+    Dungeon { floors, items: in_file_order(items), ..Dungeon::default() }
+}
+
+/// A dungeon of one of the other sorts, with thin walls, air and glass, and most of its doors in
+/// edges.
+pub fn walled_dungeon(seed: u64) -> Dungeon {
+    let rng = &mut SeededRng::new(!seed);
+    let mut dungeon = match seed % 8 {
+        0 => keyed_dungeon(seed / 8),
+        1 | 2 => waiting_dungeon(rng),
+        _ => dungeon(seed / 8 * 5 + seed % 8),
+    };
+    let is_keyed = seed.is_multiple_of(8);
+    let wall_odds = if is_keyed { 40 } else { [4, 8, 20][rng.below(3)] };
+    let air_odds = if is_keyed { 25 } else { [4, 10, 1000][rng.below(3)] };
+    for (floor, rows) in dungeon.floors.iter().enumerate() {
+        for (y, row) in (0..).zip(rows) {
+            for (x, square) in (0..).zip(row) {
+                for side in [2, 3] {
+                    if rng.below(wall_odds) == 0 {
+                        dungeon.walls.insert(((floor, y, x), side));
+                    }
+                }
+                if square.is_some() && rng.below(air_odds) == 0 {
+                    dungeon.air.insert((floor, y, x));
+                }
+            }
+        }
+    }
+    for item in dungeon.items.iter_mut().filter(|item| item.kind == "door") {
+        if rng.below(4) == 0 {
+            continue;
+        }
+        let in_the_way = if is_keyed && item.at.1 == 1 { 0 } else { 3 };
+        let side = if !is_keyed && rng.below(2) == 0 { rng.below(4) } else { in_the_way };
+        item.side = Some(side);
+        if rng.below(4) > 0 {
+            item.one_way = item.one_way.map(|way| (side + 2 * (way % 2)) % 4);
+        }
+    }
+    if rng.below(6) == 0 {
+        let at = dungeon.items[dungeon.items.len() - 1].at;
+        let last = dungeon.items.iter().map(|item| item.at.0).max().unwrap();
+        if at.0 == last {
+            dungeon.items.push(Item {
+                kind: "glass",
+                at,
+                side: Some(rng.below(4)),
+                ..Item::default()
+            });
+        }
+    }
+    dungeon
+}
+
+/// One hilly floor whose doors only wait for triggers, so that it goes to the monotone search.
+fn waiting_dungeon(rng: &mut SeededRng) -> Dungeon {
+    let (width, depth) = (4 + rng.below(5), 1 + rng.below(3));
+    let row = |rng: &mut SeededRng| {
+        (0..width).map(|x| Some(i32::from(rng.below(width + 2) > x + 3))).collect()
+    };
+    let floor = (0..depth).map(|_| row(rng)).collect();
+    let triggers = 1 + rng.below(4);
+    let mut kinds: Vec<_> = (0..triggers).map(|_| TRIGGERS[rng.below(TRIGGERS.len())]).collect();
+    kinds.extend(std::iter::repeat_n("door", 1 + rng.below(5)));
+    kinds.extend(["start", "exit"]);
+    let mut items = Vec::new();
+    for kind in kinds {
+        let x = match kind {
+            "start" => 0,
+            "exit" => width - 1,
+            _ => rng.below(width),
+        };
+        let mut item = Item { kind, at: (0, rng.below(depth) as i32, x as i32), ..Item::default() };
+        if kind == "door" {
+            item.opened_by = (0..rng.below(3)).map(|_| rng.below(triggers)).collect();
+        }
+        items.push(item);
+    }
+    Dungeon { floors: vec![floor], items, ..Dungeon::default() }
 }
 
 /// Sorts the items by floor, and keeps their links.
@@ -239,15 +325,29 @@ fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
 
 impl Dungeon {
     pub fn sketch(&self) -> String {
-        let mut sketch = "format 2\n".to_owned();
+        let has_sides = self.items.iter().any(|item| item.side.is_some());
+        let is_old = self.walls.is_empty() && self.air.is_empty() && !has_sides;
+        let mut sketch = if is_old { "format 2\n" } else { "format 3\n" }.to_owned();
         for (number, floor) in self.floors.iter().enumerate() {
             sketch += "floor\n";
-            for row in floor {
-                let map: String =
-                    row.iter().map(|square| if square.is_some() { '.' } else { '#' }).collect();
+            for (y, row) in (0..).zip(floor) {
+                let mut map = String::new();
+                let mut walls = String::new();
+                for (x, square) in (0..).zip(row) {
+                    let spot = (number, y, x);
+                    map.push(match square {
+                        None => '#',
+                        Some(_) if self.air.contains(&spot) => ':',
+                        Some(_) => '.',
+                    });
+                    let [south, west] =
+                        [2, 3].map(|side| usize::from(self.walls.contains(&(spot, side))));
+                    walls.push(['.', '_', '|', 'L'][south + 2 * west]);
+                }
+                let walls = if is_old { String::new() } else { format!(" . {walls}") };
                 let heights: String =
                     row.iter().map(|square| square.unwrap_or(0).to_string()).collect();
-                writeln!(sketch, "{map} {}", heights.replace('0', ".")).unwrap();
+                writeln!(sketch, "{map} {}{walls}", heights.replace('0', ".")).unwrap();
             }
             for (index, item) in
                 self.items.iter().enumerate().filter(|(_, item)| item.at.0 == number)
@@ -297,9 +397,10 @@ impl Item {
         keys.extend(self.to.map(|to| format!("to = \"t{to}\"")));
         keys.extend((self.kind == "pack").then(|| "members = [\"bat\"]".to_owned()));
         keys.extend(
-            (self.kind == "door")
+            (self.kind == "door" && self.side.is_none())
                 .then(|| format!("across = \"x\"{}", if self.is_wide { "" } else { "; span = 1" })),
         );
+        keys.extend(self.side.map(|side| format!("side = \"{}\"", WAYS[side])));
         keys.push(format!("id = \"t{index}\""));
         keys.join("; ")
     }

@@ -67,15 +67,19 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
         let opens = || {
             plays.next.keys().any(|state| game.is_open(state, index))
                 || span().any(|it| plays.entered.contains(&it))
+                || plays.crossed.contains(&index)
         };
         let is_bypassed =
             item.kind == "door" && !item.opened_by.is_empty() && item.open != Some(true) && {
                 let without = keeping_shut(vec![index]);
-                span().any(|spot| {
-                    (0..2).any(|way| {
-                        [way, way + 2].iter().all(|way| without.stands_on(beside(spot, *way)))
+                let is_reached =
+                    |spot, way| !game.is_walled(spot, way) && without.stands_on(beside(spot, way));
+                let is_round_its_edge =
+                    |side| without.stands_on(item.at) && is_reached(item.at, side);
+                item.side.is_some_and(is_round_its_edge)
+                    || span().any(|spot| {
+                        (0..2).any(|way| is_reached(spot, way) && is_reached(spot, way + 2))
                     })
-                })
             };
         let wants_landing =
             item.kind == "teleporter" || (item.kind == "pit" && (item.drops || item.to.is_some()));
@@ -90,7 +94,10 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
         );
     }
     let is_furnished = |spot| {
-        game.items().any(|(_, it)| game.covers(it, spot) || (it.kind == "pit" && it.at == spot))
+        game.dungeon.air.contains(&spot)
+            || game
+                .items()
+                .any(|(_, it)| game.covers(it, spot) || (it.kind == "pit" && it.at == spot))
     };
     spots.retain(|spot| {
         game.height(*spot).is_some() && !is_furnished(*spot) && !plays.arrived.contains(spot)
@@ -208,6 +215,12 @@ fn judge(
         if plays.crossed_a_weighted_plate {
             happened.push("crossed a weighted plate".to_owned());
         }
+        if plays.fell_through_air {
+            happened.push("fell through air".to_owned());
+        }
+        if plays.crossed.iter().any(|door| dungeon.items[*door].metal.is_some()) {
+            happened.push("went through a lock in an edge".to_owned());
+        }
         if plays.disarmed_a_plate {
             happened.push("disarmed a plate".to_owned());
         }
@@ -274,6 +287,9 @@ fn judge(
             let is_settled = judge_method(checked.plan(), Method::SharedKeys, &truth);
             happened.push(format!("settled without counting keys: {is_settled}"));
         }
+        if has_trap && !plays.crossed.is_empty() && !checked.plan().has_mechanisms() {
+            happened.push("has a trap, a door in an edge and no mechanism".to_owned());
+        }
         happened.push(format!("has a trap: {has_trap}"));
         for what in happened {
             *seen.entry(what).or_default() += 1;
@@ -311,6 +327,19 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         "solved with d",
         "crossed a weighted plate",
         "disarmed a plate",
+    ];
+    assert!(CODES[..7].iter().chain(&wanted).all(|what| seen.get(*what) >= Some(&20)), "{seen:?}");
+}
+
+#[test]
+fn brute_force_agrees_on_thin_walls_doors_in_edges_and_air() {
+    let seen = judge(0..6000, 3, random::walled_dungeon);
+    let wanted = [
+        "fell through air",
+        "went through a lock in an edge",
+        "has a trap, a door in an edge and no mechanism",
+        "soft-lock by S",
+        "solved with p",
     ];
     assert!(CODES[..7].iter().chain(&wanted).all(|what| seen.get(*what) >= Some(&20)), "{seen:?}");
 }

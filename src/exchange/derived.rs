@@ -5,7 +5,7 @@ use crate::sheet::Kind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum DerivedKey {
-    /// Where a door's opening sits in its span.
+    /// Where a door's opening sits in its span or its edge.
     Opening,
     /// Where stairs lead.
     LeadsTo,

@@ -30,11 +30,31 @@ pub fn thing_schema() -> Value {
         keys.retain(|name, _| !common.contains_key(name));
         if !keys.is_empty() {
             let is_of_kind = json!({"anyOf": [names_kind("kind", kind), names_kind("like", kind)]});
-            by_kind.push(json!({"if": is_of_kind, "then": object(&keys)}));
+            let mut then = object(&keys);
+            if kind == Kind::Door {
+                then["oneOf"] = ways_a_door_lies();
+            }
+            by_kind.push(json!({"if": is_of_kind, "then": then}));
         }
     }
     schema["allOf"] = by_kind.into();
     schema
+}
+
+/// A door either covers a span of squares, or stands in an edge.
+fn ways_a_door_lies() -> Value {
+    json!([
+        {"properties": {
+            "side": {"type": "null"},
+            "across": {"type": "string"},
+            "span": {"type": "array", "minItems": 1},
+        }},
+        {"properties": {
+            "side": {"type": "string"},
+            "across": {"type": "null"},
+            "span": {"type": "array", "maxItems": 0},
+        }},
+    ])
 }
 
 /// An object that has all these keys.
@@ -97,8 +117,8 @@ fn of_field(kind: Kind, field: Field) -> Value {
         }
         Field::At => defined("square"),
         Field::Size => defined("size"),
-        Field::Across => json!({"enum": ["x", "y"]}),
-        Field::Span => json!({"type": "array", "items": defined("square"), "minItems": 1}),
+        Field::Across => json!({"enum": ["x", "y", null]}),
+        Field::Span => json!({"type": "array", "items": defined("square")}),
         Field::Open if kind.is_gate() => json!({"type": ["boolean", "null"]}),
         Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops => {
             json!({"type": "boolean"})

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::writer::{SQUARE, SvgWriter, hex};
+use super::{air, edges};
 use crate::look::Role;
-use crate::plan::FloorPlan;
+use crate::plan::{Edge, FloorPlan};
 use crate::sheet::{Direction, Length, Square};
 
 /// No viewer would open a larger picture, and a floor of noise would fill the memory.
@@ -18,7 +19,9 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> 
     svg.element(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
     draw_fills(svg, floor)?;
     svg.element(format_args!(r#"<rect width="{width}" height="{height}" fill="url(#grid)"/>"#));
-    draw_lines(svg, floor)
+    air::draw(svg, floor)?;
+    draw_lines(svg, floor)?;
+    edges::draw_walls(svg, floor)
 }
 
 pub(crate) fn check_size<'a>(
@@ -75,7 +78,7 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
             block([x - half, y - half], [2 * half + (run.len() as i32 - 1) * SQUARE, 2 * half]);
             for side in Direction::ALL
                 .into_iter()
-                .filter(|side| half < SQUARE / 2 && floor.is_open(square.toward(*side)))
+                .filter(|side| half < SQUARE / 2 && !floor.edge(square, *side).is_solid())
             {
                 let reach = side.offset().times(SQUARE / 2 - half);
                 block(
@@ -123,7 +126,10 @@ fn draw_lines(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
                 }
             };
             let Some(crossing) = floor.crossing(square, side) else {
-                line(&mut walls, [half, -half], [half, half]);
+                // A thin wall is drawn later, and closes a wide square by itself.
+                if half < rim || floor.edge(square, side) == Edge::Rock {
+                    line(&mut walls, [half, -half], [half, half]);
+                }
                 continue;
             };
             let shared = half.min(half_width(floor, square.toward(side)));

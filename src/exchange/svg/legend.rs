@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::air::AirKind;
+use super::edges;
 use super::ground::arrow;
 use super::signs::Sign;
 use super::tags::{self, TagKind};
@@ -10,7 +12,7 @@ use super::wires::{ArrowKind, WireArrow};
 use super::writer::{SvgWriter, text_width};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, Kind, Length, Name, Terrain, Thing};
+use crate::sheet::{Axis, Direction, Kind, Length, Name, Terrain, Thing};
 
 const LINE: i32 = 26;
 /// From the left of a symbol to its label.
@@ -18,6 +20,11 @@ const SYMBOL_WIDTH: i32 = 30;
 
 enum LegendSymbol<'a> {
     Ground(Terrain),
+    Air(AirKind),
+    ThinWall,
+    /// Glass or bars in an edge.
+    Screen(Kind),
+    Bracket,
     Ledge,
     Figure(&'static str, Role),
     Door { waits_for_triggers: bool, rule: Option<&'a Name> },
@@ -41,6 +48,8 @@ pub(crate) fn draw(
     let mut y = top + LINE / 2;
     let entries = [
         ground_entries(plan, floors),
+        air_entries(floors),
+        edge_entries(floors),
         thing_entries(plan, floors),
         mechanism_entries(plan, floors, wires),
     ];
@@ -78,6 +87,8 @@ fn ground_entries<'a>(plan: &Plan, floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a
             has_ceilings |= ground.ceiling != usual.ceiling && ground.terrain != Terrain::Crawl;
         }
     }
+    // Air has entries of its own.
+    terrains[Terrain::Air.index()] = false;
     let used =
         Terrain::ALL.into_iter().filter(|terrain| terrains[terrain.index()]).map(|terrain| {
             let words = match terrain {
@@ -102,6 +113,39 @@ fn ground_entries<'a>(plan: &Plan, floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a
     .collect()
 }
 
+fn air_entries<'a>(floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a>, String)> {
+    let mut kinds = BTreeSet::new();
+    for floor in floors {
+        kinds.extend(floor.air().map(|square| AirKind::of(*floor, square)));
+    }
+    kinds.into_iter().map(|kind| (LegendSymbol::Air(kind), kind.meaning().to_owned())).collect()
+}
+
+fn edge_entries<'a>(floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a>, String)> {
+    let mut screens = BTreeSet::new();
+    let mut has_hung_things = false;
+    for floor in floors {
+        for (_, thing) in floor.things() {
+            if thing.side.is_some() && thing.kind != Kind::Door {
+                screens.insert(thing.kind);
+            }
+            has_hung_things |= edges::wall_behind(*floor, thing).is_some();
+        }
+    }
+
+    let mut entries = Vec::new();
+    if floors.iter().any(|floor| edges::thin_walls(*floor).next().is_some()) {
+        entries.push((LegendSymbol::ThinWall, "thin wall".to_owned()));
+    }
+    for kind in screens {
+        entries.push((LegendSymbol::Screen(kind), format!("{} in an edge", kind.name())));
+    }
+    if has_hung_things {
+        entries.push((LegendSymbol::Bracket, "hangs on the wall".to_owned()));
+    }
+    entries
+}
+
 fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSymbol<'a>, String)> {
     let things = || floors.iter().flat_map(|floor| floor.things()).map(|(_, thing)| thing);
     let doors = || things().filter(|thing| thing.kind == Kind::Door);
@@ -122,8 +166,9 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         let words = format!("{name}: {}", rule.figures());
         Some((LegendSymbol::Door { waits_for_triggers: false, rule: Some(name) }, words))
     });
+    let has_own_shape = |it: &Thing| it.kind == Kind::Door || it.side.is_some();
     let with_badge =
-        things().filter(|it| it.kind != Kind::Room && (it.kind != Kind::Door || it.own.is_some()));
+        things().filter(|it| it.kind != Kind::Room && (!has_own_shape(it) || it.own.is_some()));
     let kinds: BTreeMap<_, _> =
         with_badge.map(|thing| ((thing.kind, thing.kind_name()), thing)).collect();
     locks
@@ -179,6 +224,20 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
                 &svg.foreground(Role::Ramp),
                 1.5,
             );
+        }
+        LegendSymbol::Air(kind) => kind.draw_example(svg, [x, y]),
+        LegendSymbol::ThinWall => edges::draw_example_wall(svg, [x, y]),
+        LegendSymbol::Screen(kind) => edges::draw_screen(svg, kind, [x, y], Axis::X),
+        LegendSymbol::Bracket => {
+            edges::draw_example_wall(svg, [x, y - 6]);
+            edges::draw_bracket(svg, [x, y + 2], Direction::North);
+            let paper = svg.background(Role::Floor);
+            let ink = svg.foreground(Role::Muted);
+            svg.element(format_args!(
+                r#"<circle cx="{x}" cy="{}" r="{}" fill="{paper}" stroke="{ink}"/>"#,
+                y + 2,
+                edges::HUNG_RADIUS
+            ));
         }
         LegendSymbol::Ledge => svg.strokes(
             &format!("M{} {y}h20m-15 0v3m10 0v-3", x - 10),

@@ -1,6 +1,8 @@
 //! A map to print or to put in a pull request: the floors one under another, then the legend,
 //! faults and notes.
 
+mod air;
+mod edges;
 mod ground;
 mod heights;
 mod legend;

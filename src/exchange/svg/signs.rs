@@ -1,5 +1,6 @@
 //! The small marks round a thing that say how its mechanism works.
 
+use super::edges::wall_behind;
 use super::things::draw_leaf;
 use super::writer::SvgWriter;
 use crate::look::Role;
@@ -20,11 +21,13 @@ impl Sign {
     pub(crate) fn all_of(plan: &Plan, key: ThingKey) -> impl Iterator<Item = Self> + use<> {
         let thing = plan.thing(key);
         let is_shut = thing.kind.is_gate() && thing.kind != Kind::Door && !plan.starts_open(key);
+        // A thing on a wall shows its facing by where it is drawn.
+        let is_on_wall = wall_behind(plan.floor(thing.floor), thing).is_some();
         let signs = [
             thing.one_way.map(Self::OneWay),
             (thing.kind == Kind::Pit && thing.wants_landing()).then_some(Self::Falls),
             is_shut.then_some(Self::Shut),
-            thing.facing.map(Self::Facing),
+            if is_on_wall { None } else { thing.facing.map(Self::Facing) },
         ];
         signs.into_iter().flatten()
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::ground::{centre, check_size};
+use super::edges::position;
+use super::ground::check_size;
 use super::wires::{ArrowKind, WireArrow};
 use super::writer::SvgWriter;
 use crate::look::Role;
@@ -20,6 +21,8 @@ const HEIGHT: i32 = 12;
 pub(crate) struct Tag {
     pub kind: TagKind,
     at: Square,
+    /// Where its thing is drawn.
+    under: [i32; 2],
     text: String,
 }
 
@@ -37,31 +40,31 @@ pub(crate) fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
     let types = floor.things().filter_map(|(_, thing)| {
         let text = cut(&thing.lock.clone().or_else(|| thing.key_type())?);
         let text = if thing.keep { text + " ∞" } else { text };
-        Some(Tag { kind: TagKind::KeyType, at: thing.at, text })
+        Some(Tag { kind: TagKind::KeyType, at: thing.at, under: position(floor, thing), text })
     });
     let far_ends = wires.iter().filter(|wire| wire.touches(floor.handle)).filter_map(|wire| {
-        let near = if wire.from.floor == floor.handle { wire.from } else { wire.to };
+        let near = usize::from(wire.from.floor != floor.handle);
         Some(Tag {
             kind: TagKind::FarEnd(wire.kind),
-            at: near.square,
+            at: [wire.from, wire.to][near].square,
+            under: wire.ends[near],
             text: wire.letter?.to_string(),
         })
     });
     types.chain(far_ends).filter(|tag| floor.contains(tag.at)).collect()
 }
 
-/// The tags of one square hang under it in rows, each about as wide as the square.
+/// The tags hang under their things in rows, each about as wide as a square.
 pub(crate) fn draw(
     svg: &mut SvgWriter,
     floor: FloorPlan,
     wires: &[WireArrow],
 ) -> Result<(), String> {
-    let mut by_square = BTreeMap::<_, Vec<_>>::new();
+    let mut by_position = BTreeMap::<_, Vec<_>>::new();
     for tag in of(floor, wires) {
-        by_square.entry(tag.at).or_default().push(tag);
+        by_position.entry((tag.at, tag.under)).or_default().push(tag);
     }
-    for (square, tags) in by_square {
-        let [x, y] = centre(square);
+    for ((_, [x, y]), tags) in by_position {
         let kinds = tags.chunk_by(|a, b| a.kind != TagKind::KeyType && b.kind != TagKind::KeyType);
         for (depth, row) in (1..).zip(kinds.flat_map(|alike| alike.chunks(LETTERS_A_ROW))) {
             check_size(svg, [])?;

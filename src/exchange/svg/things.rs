@@ -1,52 +1,69 @@
-//! Draws what stands on a floor: rooms' outlines, doors across their spans, and a badge for
-//! everything else.
+//! Draws what stands on a floor: rooms' outlines, doors across their spans, things in edges, and a
+//! badge for everything else.
 
+use rustc_hash::FxHashSet;
+
+use super::edges;
 use super::ground::{centre, half_width};
 use super::signs::Sign;
 use super::writer::{SQUARE, SvgWriter, escape_text};
 use crate::look::Role;
-use crate::plan::{Door, FloorPlan};
+use crate::plan::FloorPlan;
 use crate::sheet::{Axis, Kind, Name, Thing, ThingKey};
 
 pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
     // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under
-    // the rest.
+    // the rest. The small badge of a thing on a wall goes over any other.
     things.sort_by_key(|(_, thing)| {
         (
             thing.kind != Kind::Room,
             thing.kind != Kind::Door,
             thing.kind == Kind::Door && thing.rule.is_some(),
             thing.at,
+            edges::wall_behind(floor, thing).is_some(),
             thing.kind,
         )
     });
-    let mut taken = None;
+    let mut taken = FxHashSet::default();
     for (key, thing) in things {
         let words = [Some(thing.title()), thing.name.clone(), floor.plan.note_text(thing)];
         svg.element(format_args!(
             "<g><title>{}</title>",
             escape_text(&words.into_iter().flatten().collect::<Vec<_>>().join(": "))
         ));
-        let [x, y] = centre(thing.at);
-        let mut middle = [x, y];
-        match floor.door(key) {
-            Some(door) => {
-                draw_door(svg, floor, key, door);
-                if thing.own.is_some() {
-                    svg.badge([x + 8, y + 8], thing, 6);
+        let mut middle = edges::position(floor, thing);
+        let [x, y] = middle;
+        let mut radius = 10;
+        if thing.kind == Kind::Door || thing.side.is_some() {
+            match thing.side {
+                Some(side) => draw_in_edge(svg, floor, key, side.axis().other()),
+                None => draw_across_span(svg, floor, key),
+            }
+            if thing.own.is_some() {
+                svg.badge([x + 8, y + 8], thing, 6);
+            }
+        } else if thing.kind == Kind::Room {
+            draw_room(svg, floor, thing);
+        } else {
+            let is_taken = !taken.insert(middle);
+            if let Some(wall) = edges::wall_behind(floor, thing) {
+                radius = edges::HUNG_RADIUS;
+                // A second thing on a wall is drawn beside the first.
+                if is_taken {
+                    let by = wall.clockwise().offset().times(8);
+                    middle = [x + by.x, y + by.y];
                 }
-            }
-            None if thing.kind == Kind::Room => draw_room(svg, floor, thing),
-            // A second thing on a square is drawn small in its corner.
-            None if taken.replace(thing.at) == Some(thing.at) => {
+                edges::draw_bracket(svg, middle, wall);
+            } else if is_taken {
+                // A second thing on a square is drawn small in its corner.
                 middle = [x + 8, y + 8];
-                svg.badge(middle, thing, 6);
+                radius = 6;
             }
-            None => svg.badge([x, y], thing, 10),
+            svg.badge(middle, thing, radius);
         }
         for sign in Sign::all_of(floor.plan, key) {
-            sign.draw(svg, middle, if middle == [x, y] { 10 } else { 6 });
+            sign.draw(svg, middle, radius);
         }
         svg.element(format_args!("</g>"));
     }
@@ -82,16 +99,40 @@ pub(crate) fn draw_leaf(
     }
 }
 
-fn draw_door(svg: &mut SvgWriter, floor: FloorPlan, key: ThingKey, door: &Door) {
-    let thing = floor.plan.thing(key);
-    let long = half_width(floor, thing.at).max(7);
-    let half = if door.across == Axis::X { [long, 4] } else { [4, long] };
+fn draw_across_span(svg: &mut SvgWriter, floor: FloorPlan, key: ThingKey) {
+    let Some(door) = floor.door(key) else { return };
+    let half_length = half_width(floor, floor.plan.thing(key).at).max(7);
     let ends = [door.span.first, door.span.last].map(centre);
+    draw_door(svg, floor, key, ends, door.across, half_length);
+}
+
+fn draw_in_edge(svg: &mut SvgWriter, floor: FloorPlan, key: ThingKey, along: Axis) {
+    let thing = floor.plan.thing(key);
+    let middle = edges::position(floor, thing);
+    if thing.kind == Kind::Door {
+        draw_door(svg, floor, key, [middle; 2], along, edges::HALF_LENGTH);
+    } else {
+        edges::draw_screen(svg, thing.kind, middle, along);
+    }
+}
+
+/// The leaf reaches `half_length` beyond each of its `ends`.
+fn draw_door(
+    svg: &mut SvgWriter,
+    floor: FloorPlan,
+    key: ThingKey,
+    ends: [[i32; 2]; 2],
+    along: Axis,
+    half_length: i32,
+) {
+    let thing = floor.plan.thing(key);
+    let half = if along == Axis::X { [half_length, 4] } else { [4, half_length] };
+    let at = edges::position(floor, thing);
     let is_shut = !floor.plan.starts_open(key);
     if thing.secret {
-        draw_secret_leaf(svg, ends, half, centre(thing.at), is_shut);
+        draw_secret_leaf(svg, ends, half, at, is_shut);
     } else {
-        draw_leaf(svg, ends, half, centre(thing.at), is_shut, floor.plan.rule_of(thing));
+        draw_leaf(svg, ends, half, at, is_shut, floor.plan.rule_of(thing));
     }
 }
 

@@ -4,17 +4,20 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::edges::position;
 use super::ground::{centre, check_size};
-use super::writer::{SvgWriter, hex};
+use super::writer::{SQUARE, SvgWriter, hex};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, GateAction, Kind, Place, WireEffect};
+use crate::sheet::{FloorKey, GateAction, Kind, Place, Thing, WireEffect};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WireArrow {
     pub kind: ArrowKind,
     pub from: Place,
     pub to: Place,
+    /// Where its two ends are drawn, each on its own floor.
+    pub ends: [[i32; 2]; 2],
     /// What stands for it at both ends, if they are on different floors.
     pub letter: Option<WireLetter>,
 }
@@ -38,6 +41,7 @@ type Pixel = [f64; 2];
 
 /// Every wire of a sheet, in file order.
 pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
+    let drawn_at = |thing: &Thing| position(plan.floor(thing.floor), thing);
     let mut wires = Vec::new();
     for (key, thing) in plan.sheet().things_in_order() {
         let mut written = plan.circuit().wires_on(key).to_vec();
@@ -49,6 +53,7 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
                     kind: ArrowKind::of(wire.effect()),
                     from: plan.thing(wire.trigger).place(),
                     to: plan.thing(wire.gate).place(),
+                    ends: [wire.trigger, wire.gate].map(|end| drawn_at(plan.thing(end))),
                     letter: None,
                 });
             }
@@ -57,6 +62,7 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
             kind: ArrowKind::Lands,
             from: thing.place(),
             to,
+            ends: [drawn_at(thing), centre(to.square)],
             letter: None,
         }));
     }
@@ -75,17 +81,20 @@ pub(crate) fn draw(
     wires: &[WireArrow],
 ) -> Result<(), String> {
     let is_here = |end: Place| end.floor == floor.handle && floor.contains(end.square);
-    for wire in
-        wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to) && wire.from != wire.to)
-    {
+    for wire in wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to)) {
+        if wire.ends[0] == wire.ends[1] {
+            continue;
+        }
         check_size(svg, [])?;
-        let [from, to] = [wire.from, wire.to].map(|end| centre(end.square).map(f64::from));
+        let [from, to] = wire.ends.map(|end| end.map(f64::from));
         // Each kind bows by its own amount, so that two wires between the same squares lie apart.
         let bow = (distance(from, to) / 6.0).min(30.0) * (1.0 + f64::from(wire.kind as u8) / 3.0);
         let [x, y] = heading(from, to);
         let bend = [from[0].midpoint(to[0]) + y * bow, from[1].midpoint(to[1]) - x * bow];
-        // It stops at the rim of each badge.
-        wire.kind.draw_arrow(svg, [toward(from, bend, 9.0), bend, toward(to, bend, 11.0)]);
+        // It stops at the rim of each badge, or sooner if its ends are less than a square apart.
+        let share = (distance(from, to) / f64::from(SQUARE)).min(1.0).powi(2);
+        let tail = toward(from, bend, 9.0 * share);
+        wire.kind.draw_arrow(svg, [tail, bend, toward(to, bend, 11.0 * share)]);
     }
     Ok(())
 }

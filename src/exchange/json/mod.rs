@@ -2,6 +2,8 @@
 //!
 //! Each row and each thing has a line of its own, so that a diff of two plans can be read.
 
+mod edges;
+
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -9,12 +11,12 @@ use serde_json::{Map, Value, json};
 
 use super::derived::DerivedKey;
 use crate::plan::{Door, FloorPlan, Plan, edge_height};
-use crate::shape::{self, Doorway, OpenSpace};
+use crate::shape::{self, Doorway, OpenSpace, Point};
 use crate::sheet::{
-    Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey,
+    Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Terrain, Thing, ThingKey,
 };
 use crate::text::emit;
-use crate::travel::good_landing;
+use crate::travel::{good_landing, landing_of_air};
 
 /// Spans are written square by square, so a small sheet of long doors could fill the memory.
 const MOST_DOOR_SQUARES: usize = 1_000_000;
@@ -24,6 +26,8 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String>
     let mut all_rules = Rules::clone(plan.rules());
     let door_rules: Vec<_> =
         floors.iter().map(|floor| rules_by_square(*floor, &mut all_rules.door_rules)).collect();
+    let edges: Vec<_> =
+        floors.iter().map(|floor| edges::filled_edges(*floor, &mut all_rules.door_rules)).collect();
     let rules = rules(&all_rules);
     let format = plan.sheet().format;
     let name = json!(plan.sheet().name);
@@ -40,7 +44,7 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String>
     for (index, floor) in floors.iter().enumerate() {
         let elevation = stack.storey(floor.handle).height_over(stack.storey(floors[0].handle));
         out += if index == 0 { "{\n" } else { ", {\n" };
-        write_floor(&mut out, *floor, elevation, &door_rules[index]);
+        write_floor(&mut out, *floor, elevation, &door_rules[index], &edges[index]);
         out += "  }";
     }
     Ok(out + "]\n}\n")
@@ -165,8 +169,12 @@ fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
         (doorway.wall, doorway.top)
     };
     centre[doorway.axis] += left.midpoint(right);
-    let [offset, width, height] =
-        [left - doorway.wall[0], right - left, top].map(|length| length / 1000.0);
+    opening_in_metres(centre, left - doorway.wall[0], right - left, top)
+}
+
+/// Takes millimetres.
+fn opening_in_metres(centre: Point, offset: f64, width: f64, height: f64) -> Value {
+    let [offset, width, height] = [offset, width, height].map(|length| length / 1000.0);
     json!({ "centre": centre.map(|part| part / 1000.0), "offset": offset, "width": width, "height": height })
 }
 
@@ -175,7 +183,10 @@ fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
     let thing = plan.thing(key);
     let triple = |at: Place| json!([at.square.x, at.square.y, plan.sheet().floor_number(at.floor)]);
     match derived {
-        DerivedKey::Opening => floor.door(key).map(|door| opening(floor, thing, door)).into(),
+        DerivedKey::Opening => match thing.edge() {
+            Some(side) => edges::opening(floor, thing, side),
+            None => floor.door(key).map(|door| opening(floor, thing, door)).into(),
+        },
         DerivedKey::LeadsTo => plan.far_end(thing).map(triple).into(),
         DerivedKey::StartsOpen => plan.starts_open(key).into(),
         DerivedKey::Landing => good_landing(plan, thing).map(triple).into(),
@@ -225,10 +236,9 @@ pub(crate) fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
                 json!({ "type": field.holds.name(), "list": field.is_list, "default": default }),
             )
         });
-        (
-            kind.name.as_str(),
-            json!({ "like": kind.like.map(Kind::name), "fields": fields.collect::<Value>() }),
-        )
+        let like = kind.like.map(Kind::name);
+        let fields: Value = fields.collect();
+        (kind.name.as_str(), json!({ "like": like, "on_wall": kind.on_wall, "fields": fields }))
     });
     vec![
         ("measures", measures),
@@ -246,13 +256,16 @@ fn write_floor(
     floor: FloorPlan,
     elevation: f64,
     door_rules: &BTreeMap<Square, Name>,
+    filled_edges: &[String],
 ) {
     let sheet = floor.plan.sheet();
     let size = floor.size();
+    let below = sheet.floor_below(floor.handle).map(|below| sheet.floor_number(below));
     let heading = [
         ("number", json!(sheet.floor_number(floor.handle))),
         ("name", json!(floor.heading.name)),
         ("storey", json!(floor.heading.storey)),
+        ("floor_below", json!(below)),
         ("elevation", json!(elevation / 1000.0)),
         ("size", json!([size.width, size.height])),
     ];
@@ -261,6 +274,10 @@ fn write_floor(
     let map = (0..size.height)
         .map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
     block(out, 2, "\"map\": [", map.map(|row| format!("\"{row}\"")), "],\n");
+    let walls = (0..size.height).map(|y| format!("\"{}\"", edges::wall_row(floor, y)));
+    block(out, 2, "\"walls\": [", walls, "],\n");
+    let falls = (0..size.height).map(|y| format!("\"{}\"", fall_row(floor, y)));
+    block(out, 2, "\"falls\": [", falls, "],\n");
     block(out, 2, "\"heights\": [", rows(floor, |square| floor.height(square)), "],\n");
     block(out, 2, "\"ceilings\": [", rows(floor, |square| floor.ceiling(square)), "],\n");
 
@@ -279,6 +296,7 @@ fn write_floor(
     let door_rules =
         door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule.as_str())));
     block(out, 2, "\"door_rules\": {", door_rules, "},\n");
+    block(out, 2, "\"edges\": {", filled_edges.iter().cloned(), "},\n");
     block(
         out,
         2,
@@ -300,6 +318,21 @@ fn write_floor(
         format!("\"{key}\": {}", squares.collect::<Value>())
     });
     block(out, 2, "\"stock\": {", stock, "}\n");
+}
+
+/// One row of `falls`: `v` for air that has a landing, `x` for a chasm, and `.` for the rest.
+fn fall_row(floor: FloorPlan, y: i32) -> String {
+    let mut row = String::new();
+    for (x, cell) in (0..).zip(floor.grid.row(y)) {
+        if cell.terrain != Terrain::Air {
+            row.push('.');
+        } else if landing_of_air(floor.plan, Square::new(x, y).on(floor.handle)).is_some() {
+            row.push('v');
+        } else {
+            row.push('x');
+        }
+    }
+    row
 }
 
 /// A layer's rows. A floor has few different lengths, so each is put into digits once.

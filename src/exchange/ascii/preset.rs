@@ -45,7 +45,7 @@ impl Preset {
             Self::Plain => "`#` is a wall and `.` is floor",
             Self::Rogue => "`#` is a corridor and `-` and `|` are walls",
             Self::Maze => "a space is floor and `#`, `+`, `-` and `|` are walls",
-            Self::Sheet => "`=` is a crawl and `^`, `v`, `<` and `>` are ramps",
+            Self::Sheet => "`=` is a crawl, `:` is air, and `^`, `v`, `<` and `>` are ramps",
             Self::Sokoban => "a space inside the walls is floor, and `@` or `+` is the start",
             Self::Angband => "`#`, `%`, `@` and `X` are walls",
             Self::Dcss => "`x`, `c`, `v` and `b` are walls, `w` is water and brackets are stairs",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::pictures::{clear_rock, join_tiles};
 use super::{Counts, PendingThing, Report, names};
 use crate::plan::Door;
-use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Thing, words};
+use crate::sheet::{Axis, Direction, Floor, Kind, Rect, Sheet, Square, Thing, words};
 
 /// A lever or a chest is often drawn on the wall that it stands against, and some walls are two
 /// tiles tall.
@@ -27,6 +27,7 @@ pub(crate) fn fit_to_floors(
     }
 
     let mut opened = 0;
+    let mut walled_doors = Vec::new();
     let mut moved = Vec::new();
     let mut buried = Counts::default();
     let has_floors = sheet.floors.len() > 1;
@@ -48,8 +49,14 @@ pub(crate) fn fit_to_floors(
         for PendingThing { thing, covers, .. } in
             pending_things.iter_mut().filter(|pending| pending.thing.floor == key)
         {
+            if thing.side.is_some() {
+                continue;
+            }
             if thing.kind == Kind::Door {
                 place_door(floor, thing, *covers);
+                if is_against_thin_wall(floor, thing.at) {
+                    walled_doors.push(thing.at.to_string());
+                }
             } else if thing.kind == Kind::Room {
                 (thing.at, thing.size) = (covers.first, Some(covers.size()));
             } else if !thing.kind.is_label() && !floor.is_open(thing.at) {
@@ -77,6 +84,13 @@ pub(crate) fn fit_to_floors(
     });
     report.note_count(buried.total(), "thing", |things| {
         format!("Kept {things} from deep in the rock as notes: {}.", buried.counts())
+    });
+    report.note_count(walled_doors.len(), "door", |doors| {
+        format!(
+            "Left the thin wall whole beside {doors}, at {}. A door is in a wall only if its middle \
+             is on the wall's line.",
+            words::list(&walled_doors)
+        )
     });
     keep_one_start(pending_things, report);
 }
@@ -120,10 +134,20 @@ fn place_door(floor: &Floor, door: &mut Thing, covers: Rect) {
     }
 }
 
+/// Whether a door on this square has a way in on one side, and a thin wall on the opposite one.
+fn is_against_thin_wall(floor: &Floor, square: Square) -> bool {
+    Direction::ALL.into_iter().any(|direction| {
+        let behind = square.side(direction.opposite());
+        floor.has_wall(square.side(direction))
+            && floor.is_open(behind.beyond())
+            && !floor.has_wall(behind)
+    })
+}
+
 /// Seen from above, a wall shows its south face, so that side wins a tie.
 fn open_square_near(floor: &Floor, from: Square) -> Option<Square> {
     let near = Rect::of(from).widened(FARTHEST_MOVE).squares();
-    near.filter(|square| floor.is_open(*square))
+    near.filter(|square| floor.is_open(*square) && !floor.is_air(*square))
         .min_by_key(|square| (square.distance(from), -square.y))
 }
 

@@ -29,9 +29,11 @@ pub(crate) struct NamedMeaning<'a> {
 pub struct LegendEntry {
     pub(in crate::exchange) name: String,
     pub(in crate::exchange) meaning: Meaning,
-    /// A KIND that is not built in. `meaning` is a note until [`LegendEntry::resolve`] has looked
-    /// that up in the rules.
+    /// A KIND that may be one of the game's own. `meaning` is a note until
+    /// [`LegendEntry::resolve`] has looked that up in the rules.
     own: Option<String>,
+    /// Whether KIND is `wall`. That is rock, except for a line along the grid, which is a thin wall.
+    is_wall: bool,
 }
 
 /// The user's legend for a map whose layers, tiles and objects have names.
@@ -104,14 +106,18 @@ impl FromStr for LegendEntry {
                     words::quoted(text)
                 )
             })?;
-        let meaning =
-            Meaning::built_in(if kind.trim().eq_ignore_ascii_case("wall") { "rock" } else { kind })
-                .ok();
+        let is_wall = kind.trim().eq_ignore_ascii_case("wall");
+        let meaning = match Meaning::built_in(if is_wall { "rock" } else { kind }) {
+            // A game may have had a kind of this name before sheets had air, and it keeps the name.
+            Ok(Meaning::Square(Terrain::Air)) | Err(_) => None,
+            Ok(meaning) => Some(meaning),
+        };
         let own = meaning.is_none().then(|| kind.to_owned());
         Ok(Self {
             name: name.to_owned(),
             meaning: meaning.unwrap_or(Meaning::Thing(Kind::Note)),
             own,
+            is_wall,
         })
     }
 }
@@ -121,6 +127,7 @@ impl LegendEntry {
         let Some(name) = self.own.take() else { return Ok(()) };
         self.meaning = match (kinds.named(&name), words::probably(&name, kinds.names())) {
             (Some(own), _) => Meaning::Own(own),
+            (None, _) if let Ok(built_in) = Meaning::built_in(&name) => built_in,
             (None, Some(meant)) => {
                 let cause =
                     format!("unknown kind {}; did you mean `{meant}`?", words::quoted(&name));
@@ -141,10 +148,19 @@ impl<'a> Legend<'a> {
 
     /// The meaning that `--legend` gives to a name, ignoring letter case.
     pub(crate) fn lookup(&self, label: &str) -> Option<Meaning> {
-        let index =
-            self.entries.iter().rposition(|entry| entry.name.trim().eq_ignore_ascii_case(label))?;
+        let index = self.index_of(label)?;
         self.used.borrow_mut()[index] = true;
         Some(self.entries[index].meaning)
+    }
+
+    /// Whether it gives a name the KIND `rock`, and not `wall`.
+    pub(crate) fn says_rock(&self, label: &str) -> bool {
+        let entry = self.index_of(label).map(|index| &self.entries[index]);
+        entry.is_some_and(|entry| entry.meaning == Meaning::ROCK && !entry.is_wall)
+    }
+
+    fn index_of(&self, label: &str) -> Option<usize> {
+        self.entries.iter().rposition(|entry| entry.name.trim().eq_ignore_ascii_case(label))
     }
 
     /// The first of some names that `--legend` defines, with its meaning.
@@ -225,7 +241,8 @@ mod tests {
             Ok(LegendEntry {
                 name: "=".into(),
                 meaning: Meaning::Square(Terrain::Crawl),
-                own: None
+                own: None,
+                is_wall: false
             })
         );
         let resolved = "T=rokc".parse::<LegendEntry>().unwrap().resolve(&KnownKinds::default());

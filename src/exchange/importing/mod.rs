@@ -36,7 +36,7 @@ pub(crate) use syntax::{is_json, is_xml};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Name, Rules, Sheet, Size, Square, Thing};
+use crate::sheet::{Direction, Floor, Name, Rect, Rules, Sheet, Side, Size, Square, Thing};
 use crate::text;
 
 /// Ends the refusal of a file that is in none of the formats.
@@ -83,6 +83,7 @@ impl SheetBuilder {
     }
 
     pub(crate) fn add_floor(&mut self, floor: Floor) {
+        self.sheet.format = self.sheet.format.with_squares_of(&floor);
         self.sheet.floors.push(Arc::new(floor));
     }
 
@@ -113,14 +114,38 @@ impl SheetBuilder {
         if !fills_its_area(pending.thing.kind) {
             return self.add_thing(pending);
         }
+        let at = pending.thing.at;
+        let others = squares.into_iter().filter(|square| *square != at);
+        self.add_with_copies(pending, others.map(|square| (square, None)))
+    }
+
+    /// Adds a door, glass or bars in each of some edges.
+    pub(crate) fn add_in_edges(
+        &mut self,
+        mut pending: PendingThing,
+        edges: &[Side],
+    ) -> Result<(), Limit> {
+        let Some((first, others)) = edges.split_first() else { return Ok(()) };
+        pending.thing.at = first.square;
+        pending.thing.side = Some(first.direction);
+        pending.covers = Rect::of(first.square);
+        self.add_with_copies(pending, others.iter().map(|edge| (edge.square, Some(edge.direction))))
+    }
+
+    /// Each copy has its square and its `side`.
+    fn add_with_copies(
+        &mut self,
+        pending: PendingThing,
+        copies: impl Iterator<Item = (Square, Option<Direction>)>,
+    ) -> Result<(), Limit> {
         let model = pending.thing.clone();
         let foreign_id = pending.foreign_id.clone();
         let own = pending.own;
         let layer = pending.source.layer;
         self.add_thing(pending)?;
-        for at in squares.into_iter().filter(|at| *at != model.at) {
+        for (at, side) in copies {
             self.add_thing(PendingThing {
-                thing: Thing { at, ..model.clone() },
+                thing: Thing { at, side, ..model.clone() },
                 own,
                 foreign_id: foreign_id.clone(),
                 source: ThingSource::on_layer(layer),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::Value;
 
-use crate::sheet::{Kind, KindTag, Name, OwnField, Rules, Thing};
+use crate::sheet::{Field, Kind, KindTag, Name, OwnField, Rules, Thing};
 
 /// The kinds that the rules define, and any others that one of our own maps names.
 #[derive(Clone, Default)]
@@ -51,6 +51,12 @@ impl KnownKinds {
     pub(crate) fn has_field(&self, kind: KindRef, name: &str) -> bool {
         let mut fields = self.0[kind.index].definition.iter().flat_map(|kind| &kind.fields);
         fields.any(|field| is_spelt_like(name, &field.name))
+    }
+
+    /// Whether a thing of a kind can stand in an edge. A field of the game's own may hide its `side`.
+    pub(crate) fn has_side(&self, kind: Kind, own: Option<KindRef>) -> bool {
+        let side = Field::Side.name();
+        kind.field(side).is_some() && !own.is_some_and(|own| self.has_field(own, side))
     }
 
     /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields

@@ -55,6 +55,10 @@ impl Report {
         }
     }
 
+    pub(crate) fn note_guess_of_thin_wall(&mut self, label: &str) {
+        self.guesses.add(format!("a line of {} is a thin wall", words::quoted(label)), 1);
+    }
+
     /// Counts an object that became a note because its name means nothing.
     pub(crate) fn note_unknown(&mut self, name: &str) {
         self.unknown.add(name.to_owned(), 1);

@@ -4,11 +4,13 @@
 mod classes;
 mod field_squares;
 mod foreign;
+mod grid_lines;
 mod inventory;
 mod layers;
 mod model;
 mod objects;
 mod own;
+mod palette;
 mod pictures;
 mod properties;
 mod shapes;
@@ -35,7 +37,7 @@ const EXPORT_PROPERTY: &str = "crawlspace";
 /// The map property that lists the kinds of the exported objects, in the order of their ids. It
 /// tells whether an object's type or its tile was changed since.
 const KINDS_PROPERTY: &str = "exported_kinds";
-/// A sheet of the most floors has 1,280.
+/// A sheet of the most floors has 1,536.
 const MOST_LAYERS: usize = 4096;
 
 pub(crate) fn read(

@@ -13,6 +13,7 @@ use super::tiles::PlacedTile;
 use super::tilesets::Tilesets;
 use super::{parse, tmx};
 use crate::exchange::importing::{ImportError, Loader, SheetBuilder};
+use crate::sheet::Direction;
 
 /// A map's templates, each read once.
 pub(crate) struct ObjectResolver<'a> {
@@ -154,6 +155,13 @@ impl ResolvedObject<'_> {
     /// class nor a name.
     pub(crate) fn label(&self) -> &str {
         if self.class.is_empty() { self.name } else { self.class }
+    }
+
+    /// Where Tiled shows one side of its tile's picture, once that is flipped and turned.
+    pub(crate) fn shown_side(&self, side: Direction) -> Direction {
+        let flipped = self.picture.map_or(side, |tile| tile.flip(side));
+        let quarters = (self.rotation / 90.0).round().rem_euclid(4.0) as usize;
+        (0..quarters).fold(flipped, |turned, _| turned.clockwise())
     }
 
     /// Whether it is only a shape or a picture, with nothing that a note could keep.

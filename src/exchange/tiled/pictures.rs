@@ -2,9 +2,10 @@
 //! are bitmaps.
 
 use std::io;
+use std::ops::Range;
 
 use crate::look::{Colour, Role, Style, Theme};
-use crate::sheet::{Kind, Layer, Length, Terrain};
+use crate::sheet::{Axis, Direction, Kind, Layer, Length, Terrain};
 
 /// In pixels.
 pub(crate) const SIDE: usize = 32;
@@ -42,6 +43,29 @@ impl TilePicture {
         let mut picture = Self::filled(None, 0);
         picture.fill([5, 5], [23, 23], if kind == Kind::Door { style.bg } else { style.fg });
         picture.stamp(sign, [9, 9], 3, theme.style(Role::Floor).bg);
+        picture
+    }
+
+    /// A door is a slab along one side of the square, glass a thinner one, and bars a broken one.
+    pub(crate) fn of_kind_in_edge(kind: Kind, style: Style, side: Direction) -> Self {
+        let mut picture = Self::filled(None, 0);
+        match kind {
+            Kind::Door => picture.fill_along(side, 4..SIDE - 4, 8, style.bg),
+            Kind::Bars => {
+                for start in [2, 10, 18, 26] {
+                    picture.fill_along(side, start..start + 4, 6, style.fg);
+                }
+            }
+            _ => picture.fill_along(side, 2..SIDE - 2, 6, style.fg),
+        }
+        picture
+    }
+
+    pub(crate) fn of_walls(theme: &Theme, sides: &[Direction]) -> Self {
+        let mut picture = Self::filled(None, 0);
+        for side in sides {
+            picture.fill_along(*side, 0..SIDE, 4, theme.style(Role::Text).fg);
+        }
         picture
     }
 
@@ -96,6 +120,21 @@ impl TilePicture {
             for each in row.iter_mut().skip(left).take(width) {
                 *each = pixel(colour, 255);
             }
+        }
+    }
+
+    /// Fills a strip that lies against one side of the picture.
+    fn fill_along(
+        &mut self,
+        side: Direction,
+        extent: Range<usize>,
+        thickness: usize,
+        colour: Option<Colour>,
+    ) {
+        let inset = if side == side.axis().forward() { SIDE - thickness } else { 0 };
+        match side.axis() {
+            Axis::X => self.fill([inset, extent.start], [thickness, extent.len()], colour),
+            Axis::Y => self.fill([extent.start, inset], [extent.len(), thickness], colour),
         }
     }
 

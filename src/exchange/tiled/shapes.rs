@@ -87,6 +87,11 @@ impl ObjectShape {
         self.points.len() == 1
     }
 
+    /// Whether it has an inside, as a polygon has and a polyline has not.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
     /// Whether it is a rectangle along the grid, or a line along it.
     pub(crate) fn is_box(&self) -> bool {
         let is_straight = |(from, to): ([f64; 2], [f64; 2])| {
@@ -187,13 +192,13 @@ impl ObjectShape {
         squares
     }
 
-    fn sides(&self) -> impl Iterator<Item = ([f64; 2], [f64; 2])> {
+    pub(crate) fn sides(&self) -> impl Iterator<Item = ([f64; 2], [f64; 2])> {
         let closing = self.points.first().filter(|_| self.is_closed || self.is_point());
         self.points.iter().copied().zip(self.points.iter().skip(1).chain(closing).copied())
     }
 
     /// The north-west and south-east corners of the box round it.
-    fn extremes(&self) -> [[f64; 2]; 2] {
+    pub(crate) fn extremes(&self) -> [[f64; 2]; 2] {
         [f64::min, f64::max].map(|pick| {
             [0, 1].map(|axis| self.points.iter().map(|point| point[axis]).fold(f64::NAN, pick))
         })

@@ -26,19 +26,20 @@ impl PlacedTile {
         self.0 & (u32::MAX >> 4)
     }
 
-    /// The terrain with a ramp pointing as the flipped picture does. Tiled swaps x and y before the
-    /// other two flips.
+    /// The terrain with a ramp pointing as the flipped picture does.
     pub(crate) fn flip_terrain(self, terrain: Terrain) -> Terrain {
-        let Some(uphill) = terrain.uphill() else { return terrain };
+        terrain.uphill().map_or(terrain, |uphill| Terrain::Ramp(self.flip(uphill)))
+    }
+
+    /// Where one side of the picture is once it is flipped. Tiled swaps x and y before the other
+    /// two flips.
+    pub(crate) fn flip(self, side: Direction) -> Direction {
         let [horizontal, vertical, diagonal] = [31, 30, 29].map(|bit| self.0 >> bit & 1 == 1);
-        let Offset { x, y } = uphill.offset();
+        let Offset { x, y } = side.offset();
         let (x, y) = if diagonal { (y, x) } else { (x, y) };
         let flipped =
             Offset { x: if horizontal { -x } else { x }, y: if vertical { -y } else { y } };
-        Direction::ALL
-            .into_iter()
-            .find(|direction| direction.offset() == flipped)
-            .map_or(terrain, Terrain::Ramp)
+        Direction::ALL.into_iter().find(|direction| direction.offset() == flipped).unwrap_or(side)
     }
 }
 

@@ -1,10 +1,9 @@
 //! Writes a sheet as one TMX file, with its tiles' pictures inside it.
 //!
-//! A floor is three tile layers (`map`, `heights`, `ceilings`) and a layer of `things`.
+//! A floor is three tile layers (`map`, `heights`, `ceilings`) and a layer of `things`. If any floor
+//! has thin walls, each also has a tile layer of `walls`.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -13,16 +12,15 @@ use flate2::write::ZlibEncoder;
 use toml::{Table, Value};
 
 use super::field_squares::FieldSquares;
-use super::pictures::{SIDE, TilePicture};
+use super::palette::Palette;
+use super::pictures::SIDE;
 use super::{EXPORT_PROPERTY, KINDS_PROPERTY, properties};
 use crate::exchange::xml;
-use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, Field, Kind, Layer, Length, OwnKind, Sheet, Size, Terrain, Thing};
+use crate::sheet::{Cell, Field, Layer, Sheet, Size, Thing, Walls};
 
 pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
-    let lengths = length_tiles(floors);
     let sizes = floors.iter().map(|floor| floor.size());
     let (width, height) = sizes
         .fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
@@ -30,13 +28,13 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let mut writer = TmxWriter {
         out: String::new(),
         size: Size::new(width, height),
-        own_kinds: plan.rules().kinds.values().cloned().collect(),
-        lengths,
+        palette: Palette::new(plan.rules(), floors),
+        has_walls: floors.iter().any(|floor| has_walls(*floor)),
         layers: 0,
         objects: Vec::new(),
         last_object: floors.iter().map(|floor| plan.sheet().things_on(floor.handle).count()).sum(),
     };
-    writer.write_tileset()?;
+    writer.palette.write(&mut writer.out)?;
     for (index, floor) in floors.iter().enumerate() {
         if floors.len() > 1 {
             let id = writer.next_layer();
@@ -80,24 +78,13 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     Ok(head + &writer.out + "</map>\n")
 }
 
-/// The property by which a tile gives a square its value in a layer.
-pub(crate) fn measure(layer: Layer) -> &'static str {
-    if layer == Layer::Heights { "height" } else { "ceiling" }
-}
-
-/// Tile ids count from 1: the terrains, the built-in kinds, the heights, the ceilings, and the
-/// game's own kinds.
-const FIRST_KIND: u32 = 1 + Terrain::ALL.len() as u32;
-const FIRST_LENGTH: u32 = FIRST_KIND + Kind::ALL.len() as u32;
-
 struct TmxWriter {
     out: String,
     /// The map's, which every layer has too: Tiled cannot paint outside a layer.
     size: Size,
-    /// Their tiles come last of all.
-    own_kinds: Vec<Arc<OwnKind>>,
-    /// The id of each length's tile, for heights and for ceilings.
-    lengths: [BTreeMap<Length, u32>; 2],
+    palette: Palette,
+    /// Whether each floor has a `walls` layer.
+    has_walls: bool,
     layers: usize,
     /// The kind of each object so far.
     objects: Vec<String>,
@@ -106,89 +93,10 @@ struct TmxWriter {
     last_object: usize,
 }
 
-/// A tile for every value that a layer could hold, so that there are some to paint with.
-fn length_tiles(floors: &[FloorPlan]) -> [BTreeMap<Length, u32>; 2] {
-    let mut ids = FIRST_LENGTH..;
-    Layer::ALL.map(|layer| {
-        let letters = floors.iter().flat_map(|floor| &floor.key.letters).map(|letter| letter.value);
-        let all = (0..10)
-            .map(Length::metres)
-            .chain(letters)
-            .chain((layer == Layer::Ceilings).then_some(Length::SKY));
-        let mut tiles: BTreeMap<_, _> = all.map(|length| (length, 0)).collect();
-        for (tile, id) in tiles.values_mut().zip(&mut ids) {
-            *tile = id;
-        }
-        tiles
-    })
-}
-
 impl TmxWriter {
     fn next_layer(&mut self) -> usize {
         self.layers += 1;
         self.layers
-    }
-
-    fn length_count(&self) -> usize {
-        self.lengths.iter().map(BTreeMap::len).sum()
-    }
-
-    /// A kind that the rules lack has none.
-    fn tile_of(&self, thing: &Thing) -> Option<u32> {
-        let Some(tag) = &thing.own else { return Some(FIRST_KIND + thing.kind as u32) };
-        let index = self.own_kinds.iter().position(|kind| kind.name == tag.name)?;
-        Some(FIRST_LENGTH + (self.length_count() + index) as u32)
-    }
-
-    fn write_tileset(&mut self) -> io::Result<()> {
-        let theme = Theme::built_in("light", Depth::Full);
-        let count =
-            Terrain::ALL.len() + Kind::ALL.len() + self.own_kinds.len() + self.length_count();
-        self.out += &format!(
-            " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" \
-             tileheight=\"{SIDE}\" tilecount=\"{count}\" columns=\"0\" \
-             objectalignment=\"topleft\">\n"
-        );
-        let terrains = Terrain::ALL.map(|terrain| {
-            (
-                None,
-                table_of([("terrain", Some(terrain.name().into()))]),
-                TilePicture::of_terrain(&theme, terrain),
-            )
-        });
-        let tile = |name: &str, kind, style| {
-            (Some(name.to_owned()), Table::new(), TilePicture::of_kind(&theme, kind, style))
-        };
-        let own = self
-            .own_kinds
-            .iter()
-            .map(|kind| tile(kind.name.as_str(), kind.built_in(), theme.own_sign(kind).1));
-        let kinds = Kind::ALL.map(|kind| tile(kind.name(), kind, theme.thing_style(kind)));
-        let lengths = Layer::ALL
-            .into_iter()
-            .zip(&self.lengths)
-            .flat_map(|(layer, tiles)| tiles.keys().map(move |length| (layer, *length)));
-        let lengths = lengths.map(|(layer, length)| {
-            (
-                None,
-                table_of([(measure(layer), Some(length.in_metres().into()))]),
-                TilePicture::of_length(&theme, layer, length),
-            )
-        });
-        for (id, (kind, keys, picture)) in
-            terrains.into_iter().chain(kinds).chain(lengths).chain(own).enumerate()
-        {
-            let class = kind.map(|kind| format!(" type=\"{kind}\"")).unwrap_or_default();
-            self.out += &format!("  <tile id=\"{id}\"{class}>\n");
-            properties::write(&mut self.out, "   ", keys, Table::new());
-            self.out += &format!(
-                "   <image format=\"png\" width=\"{SIDE}\" height=\"{SIDE}\"><data \
-                 encoding=\"base64\">{}</data></image>\n  </tile>\n",
-                BASE64.encode(picture.png()?)
-            );
-        }
-        self.out += " </tileset>\n";
-        Ok(())
     }
 
     fn write_floor(&mut self, floor: FloorPlan) -> io::Result<()> {
@@ -196,7 +104,7 @@ impl TmxWriter {
         self.write_layer(
             "map",
             heading,
-            &packed(floor, self.size, |cell| 1 + cell.terrain.index() as u32)?,
+            &packed(floor, self.size, |cell| self.palette.of_terrain(cell.terrain))?,
         );
         for layer in Layer::ALL {
             // A square with the default has no tile.
@@ -204,9 +112,13 @@ impl TmxWriter {
                 floor
                     .key
                     .value(cell.mark(layer))
-                    .map_or(0, |length| self.lengths[layer as usize][&length])
+                    .map_or(0, |length| self.palette.of_length(layer, length))
             };
             self.write_layer(layer.name(), Table::new(), &packed(floor, self.size, tile)?);
+        }
+        if self.has_walls {
+            let tiles = packed(floor, self.size, |cell| self.palette.of_walls(cell.walls))?;
+            self.write_layer(Walls::KEY, Table::new(), &tiles);
         }
         let id = self.next_layer();
         self.out += &format!(" <objectgroup id=\"{id}\" name=\"things\" draworder=\"index\">\n");
@@ -241,7 +153,8 @@ impl TmxWriter {
             .map(|id| format!(" name=\"{}\"", xml::escape(id.as_str())))
             .unwrap_or_default();
         let tile = self
-            .tile_of(thing)
+            .palette
+            .of_thing(thing)
             .filter(|_| thing.size.is_none())
             .map(|gid| format!(" gid=\"{gid}\""))
             .unwrap_or_default();
@@ -260,11 +173,10 @@ impl TmxWriter {
         let is_own_property = |(key, value): (&String, &Value)| {
             properties::is_plain(key, value) && sheet.field(thing, key).is_none()
         };
-        for field in thing
-            .kind
-            .fields()
-            .filter(|field| !matches!(field, Field::Id | Field::At | Field::Size))
-        {
+        // The object itself gives the first three, and its tile gives its side.
+        let is_given =
+            |field: &Field| matches!(field, Field::Id | Field::At | Field::Size | Field::Side);
+        for field in thing.fields().filter(|field| !is_given(field)) {
             match field.get(thing) {
                 // It must come back the same where the rules are not known, so only its fields are
                 // properties of their own.
@@ -301,6 +213,11 @@ impl TmxWriter {
         self.out += "  </object>\n";
         self.out += &drawings;
     }
+}
+
+fn has_walls(floor: FloorPlan) -> bool {
+    let mut runs = (0..floor.size().height).flat_map(|y| floor.floor.grid.runs(y));
+    floor.grid.may_have_walls() && runs.any(|(_, cell)| cell.walls != Walls::NONE)
 }
 
 /// A list of names as one text, unless that would not read back.

@@ -23,6 +23,7 @@ pub(crate) enum Became {
     /// A tile that nothing explains, which is taken for floor.
     FloorByDefault,
     Mark(Layer),
+    ThinWall,
     /// With the name of its kind, if that is one of the game's own.
     Thing(Kind, Option<Name>),
     /// A tile that is part of a thing which another tile stands for.
@@ -157,6 +158,7 @@ impl Became {
             Self::Square(terrain) => format!("{squares} of {}", terrain.name()),
             Self::FloorByDefault => format!("{squares} of floor by default"),
             Self::Mark(layer) => format!("the {} of {squares}", layer.name()),
+            Self::ThinWall => words::large_count(count, "thin wall"),
             Self::Thing(_, Some(own)) => words::count(count, own.as_str()),
             Self::Thing(kind, None) => kind.counted(count),
             Self::JoinedTile => {

@@ -2,6 +2,7 @@
 
 mod objects;
 mod squares;
+mod things;
 
 use rustc_hash::FxHashSet;
 
@@ -69,20 +70,26 @@ pub(crate) fn read(
     for (index, leaf) in leaves.iter().enumerate() {
         top_water = reader.read_tiles(leaf)?.then_some(index).or(top_water);
     }
-    reader.read_objects(&leaves, top_water)?;
+    let waiting = reader.read_objects(&leaves, top_water)?;
 
-    let ForeignMapReader { canvas, legend, builder, .. } = reader;
+    let ForeignMapReader { canvas, legend, walls, builder, .. } = reader;
+    let has_walls = canvas.has_rock() || !waiting.thin_walls.is_empty();
     let report = &mut builder.report;
     match guessed_walls {
-        Some(walls) if canvas.has_rock() => {
+        Some(walls) if has_walls => {
             report.note(format!("Guessed that the walls are {walls}; --walls overrides."))
         }
-        _ if canvas.has_rock() || walls_are_given => {}
+        _ if has_walls || walls_are_given => {}
         _ => report.note(
             "Found no tile property or layer that marks walls, so no tile is one; --walls names them.".to_owned(),
         ),
     }
     let empty = legend.empty(&canvas, report);
+    let mut floor = canvas.into_floor(empty);
+    things::add_thin_walls(source, &waiting.thin_walls, &legend, &walls, &mut floor, builder)?;
+    things::add_things(source, &waiting.things, &floor, builder)?;
+
+    let report = &mut builder.report;
     legend.report_unused(report);
     report.note_shift(shift);
     report_hidden(hidden, report);
@@ -94,6 +101,6 @@ pub(crate) fn read(
         format!("Read {objects} like any other.")
     });
     report.leave_out(tilesets.terrain_brushes(), "terrain set");
-    builder.add_floor(canvas.into_floor(empty));
+    builder.add_floor(floor);
     Ok(())
 }

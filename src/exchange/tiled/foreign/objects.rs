@@ -1,26 +1,43 @@
-//! Reads a foreign map's objects, as squares or as things.
+//! Decides what each object of a foreign map is, and paints those that are squares.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
 use super::ForeignMapReader;
 use crate::exchange::importing::{
-    Became, Fate, FloorCanvas, ImportError, Meaning, NamedMeaning, PendingThing, Reference,
-    fills_its_area, names,
+    Became, Fate, FloorCanvas, ImportError, LayerRef, Ledger, Meaning, NamedMeaning, names,
 };
+use crate::exchange::tiled::grid_lines::edges_of_wall;
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
+use crate::exchange::tiled::model::TiledObject;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::exchange::tiled::properties::{kind_names, scalars};
-use crate::exchange::tiled::walls::solid_property;
+use crate::exchange::tiled::walls::{Walls, solid_property};
 use crate::sheet::{Kind, Terrain};
 
-impl ForeignMapReader<'_> {
-    /// `top_water` is the index of the highest layer that has tiles of water.
+/// The objects that are read once the floor has all its squares.
+#[derive(Default)]
+pub(super) struct WaitingObjects<'a> {
+    pub thin_walls: Vec<WaitingObject<'a>>,
+    pub things: Vec<WaitingObject<'a>>,
+}
+
+pub(super) struct WaitingObject<'a> {
+    pub object: &'a TiledObject,
+    pub leaf: &'a LeafLayer<'a>,
+    pub found: Option<NamedMeaning<'a>>,
+}
+
+impl<'a> ForeignMapReader<'a> {
+    /// Paints the objects that are squares, and returns the rest. `top_water` is the index of the
+    /// highest layer that has tiles of water.
     pub(super) fn read_objects(
         &mut self,
-        leaves: &[LeafLayer],
+        leaves: &'a [LeafLayer<'a>],
         top_water: Option<usize>,
-    ) -> Result<(), ImportError> {
+    ) -> Result<WaitingObjects<'a>, ImportError> {
         let all = || {
             (0..leaves.len())
                 .flat_map(|index| leaves[index].layer.objects.iter().map(move |it| (index, it)))
@@ -28,79 +45,90 @@ impl ForeignMapReader<'_> {
         // A blank point matters if a teleporter leads to it.
         let properties = all().flat_map(|(_, object)| scalars(object.properties.iter()));
         let targets: FxHashSet<_> = properties.filter_map(|property| property.target()).collect();
+        let mut waiting = WaitingObjects::default();
         let mut inexact = 0;
-        let mut boxed = 0;
-        for (index, object) in all() {
+        let mut with_unnamed_lines = BTreeSet::new();
+        for (index, written) in all() {
             let leaf = &leaves[index];
-            let object = self.source.objects.resolve(object, leaf, self.builder)?;
+            let object = self.source.objects.resolve(written, leaf, self.builder)?;
             let found =
                 if object.text.is_some() { None } else { self.meaning_of_object(&object, leaf) };
             let meaning = found.map(|found| found.meaning);
+            let guess = found.filter(|found| found.is_guess);
+            if meaning == Some(Meaning::ROCK) && self.could_be_thin_wall(&object, leaf)? {
+                if let Some(guess) = guess {
+                    self.builder.report.note_guess_of_thin_wall(guess.label);
+                }
+                waiting.thin_walls.push(WaitingObject { object: written, leaf, found });
+                continue;
+            }
+            if let Some(guess) = guess {
+                self.builder.report.note_guess(guess.label, guess.meaning);
+            }
             match meaning {
                 Some(Meaning::Square(terrain)) => {
-                    let suits = |square| self.canvas.get(square) != Some(Terrain::Floor);
-                    let squares =
-                        object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
-                    self.builder
-                        .report
-                        .leave_out(usize::from(squares.is_empty()), "off-map object");
-                    inexact += usize::from(!squares.is_empty() && !object.shape.is_box());
-                    if !squares.is_empty() {
-                        let label = found.map_or("", |found| found.label);
-                        self.settle_shape(&object, leaf, label, terrain, squares.len());
-                    }
                     // A line called `Path` is more often a route than a bridge.
                     let is_on_top = Some(index) > top_water && object.shape.is_box();
-                    let paint = if is_on_top { FloorCanvas::cover } else { FloorCanvas::paint };
-                    for square in squares {
-                        paint(&mut self.canvas, square, terrain);
+                    let squares = self.paint_shape(&object, terrain, is_on_top)?;
+                    if squares == 0 {
+                        self.builder.report.leave_out(1, "off-map object");
+                        continue;
                     }
+                    inexact += usize::from(!object.shape.is_box());
+                    let ledger = &mut self.builder.report.ledger;
+                    let layer = settle_shape(&object, leaf, found, &self.walls, ledger);
+                    ledger.layers.add(layer, Became::Square(terrain), squares);
                 }
                 None if object.is_blank() && !targets.contains(&object.id) => {
                     self.builder.report.leave_out(1, "unnamed object");
+                    if self.could_be_thin_wall(&object, leaf)? {
+                        with_unnamed_lines.insert(leaf.layer.name.as_str());
+                    }
                 }
-                _ => {
-                    let kind = meaning.and_then(Meaning::kind);
-                    boxed += usize::from(
-                        matches!(kind, Some(Kind::Room | Kind::Door)) && !object.shape.is_box(),
-                    );
-                    self.add_object(&object, leaf, found)?;
-                }
+                _ => waiting.things.push(WaitingObject { object: written, leaf, found }),
             }
         }
         let report = &mut self.builder.report;
         report.note_count(inexact, "shape", |shapes| {
             format!("Drew {shapes} with bends or curves on the nearest squares.")
         });
-        report.note_count(boxed, "shape", |shapes| {
-            format!("Made rectangles of {shapes} that stand for rooms or doors.")
+        report.note_names(with_unnamed_lines, |layers| {
+            format!(
+                "Nothing says what the lines along the grid on {layers} are; --legend LAYER=wall \
+                 makes them thin walls."
+            )
         });
-        Ok(())
+        Ok(waiting)
     }
 
-    /// Accounts for an object that became squares. `label` is the name that it was known by.
-    fn settle_shape(
+    fn could_be_thin_wall(
         &mut self,
         object: &ResolvedObject,
         leaf: &LeafLayer,
-        label: &str,
+    ) -> Result<bool, ImportError> {
+        let size = self.canvas.floor.size();
+        Ok(!edges_of_wall(object, leaf, &self.legend, size, self.builder)?.is_empty())
+    }
+
+    /// Returns how many squares the object covers.
+    fn paint_shape(
+        &mut self,
+        object: &ResolvedObject,
         terrain: Terrain,
-        squares: usize,
-    ) {
-        let ledger = &mut self.builder.report.ledger;
-        let layer = ledger.layers.named(&leaf.layer.name);
-        ledger.layers.add(layer, Became::Square(terrain), squares);
-        ledger.layers.settle_object(layer);
-        let owner = inventory::object_owner(object, leaf);
-        let properties = object.properties.iter().copied();
-        inventory::settle_properties(properties, &owner, &self.walls, ledger, Fate::KIND, |it| {
-            it.gives(label)
-        });
+        is_on_top: bool,
+    ) -> Result<usize, ImportError> {
+        let suits = |square| self.canvas.get(square) != Some(Terrain::Floor);
+        let squares = object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
+        let paint = if is_on_top { FloorCanvas::cover } else { FloorCanvas::paint };
+        for square in &squares {
+            paint(&mut self.canvas, *square, terrain);
+        }
+        Ok(squares.len())
     }
 
     /// By its class, its name or a property such as `type`, and else by its layer.
     fn meaning_of_object<'o>(
-        &mut self,
+        &self,
         object: &ResolvedObject<'o>,
         leaf: &LeafLayer<'o>,
     ) -> Option<NamedMeaning<'o>> {
@@ -161,68 +189,29 @@ impl ForeignMapReader<'_> {
         let guesses = [by_name, by_layer, by_property].into_iter().flatten();
         let mut guesses =
             guesses.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given);
-        if let Some((label, meaning)) = guesses.next() {
-            self.builder.report.note_guess(label, meaning);
-            return Some(NamedMeaning::guessed((label, meaning)));
+        if let Some(guess) = guesses.next() {
+            return Some(NamedMeaning::guessed(guess));
         }
         let is_wall = is_area && (self.walls.has_layer(leaf) || self.walls.has_object(object));
         is_wall.then_some(NamedMeaning::given(("", Meaning::ROCK)))
     }
+}
 
-    /// With no meaning, it is a note.
-    fn add_object(
-        &mut self,
-        object: &ResolvedObject,
-        leaf: &LeafLayer,
-        found: Option<NamedMeaning>,
-    ) -> Result<(), ImportError> {
-        let meaning = found.map(|found| found.meaning);
-        let kind = meaning.and_then(Meaning::kind);
-        let ResolvedObject { name, class, text, shape, .. } = object;
-        // A picture of bars stands on one square, however tall it is drawn.
-        let is_filled = kind.is_some_and(fills_its_area) && object.picture.is_none();
-        let bounds = self.canvas.floor.bounds();
-        let squares =
-            if is_filled { shape.squares(bounds, |_| true, self.builder)? } else { Vec::new() };
-        let at = squares
-            .first()
-            .copied()
-            .filter(|_| !squares.contains(&shape.middle()))
-            .unwrap_or(shape.middle());
-        let mut pending = PendingThing {
-            covers: shape.covers(),
-            own: meaning.and_then(Meaning::own),
-            foreign_id: Some(object.id.to_string()),
-            source: inventory::source_of(object, leaf, &mut self.builder.report.ledger),
-            guessed_from: NamedMeaning::guessed_from(found),
-            unknown_name: object.unknown_name(leaf).filter(|_| kind.is_none()),
-            ..PendingThing::labelled(kind, class, self.canvas.place(at))
-                .with_note(text.unwrap_or(""))
-        };
-        let thing = &mut pending.thing;
-        if !name.is_empty() && name != class {
-            let displaced = thing.name.replace((*name).to_owned());
-            thing.props.extend(displaced.map(|class| ("class".to_owned(), class.into())));
-        }
-        if kind == Some(Kind::Pack) && thing.members.is_empty() {
-            let mut labels =
-                [*name].into_iter().chain(kind_names(object.properties.iter().copied()));
-            thing.members.extend(labels.find_map(names::monster_in));
-        }
-        for property in &object.properties {
-            // A reference leaves its class or list, and becomes a link.
-            let value = property.value(&mut |_| None)?;
-            thing.props.extend(value.map(|value| (property.name.clone(), value)));
-            for (field, target) in property.links() {
-                if let Some(target) = target {
-                    pending.references.push(Reference {
-                        field,
-                        target: target.to_string(),
-                        meaning: None,
-                    });
-                }
-            }
-        }
-        Ok(self.builder.add_covering(pending, squares)?)
-    }
+/// Accounts for an object that became squares or thin walls, and returns the account of its layer.
+pub(super) fn settle_shape(
+    object: &ResolvedObject,
+    leaf: &LeafLayer,
+    found: Option<NamedMeaning>,
+    walls: &Walls,
+    ledger: &mut Ledger,
+) -> LayerRef {
+    let layer = ledger.layers.named(&leaf.layer.name);
+    ledger.layers.settle_object(layer);
+    let label = found.map_or("", |found| found.label);
+    let owner = inventory::object_owner(object, leaf);
+    let properties = object.properties.iter().copied();
+    inventory::settle_properties(properties, &owner, walls, ledger, Fate::KIND, |it| {
+        it.gives(label)
+    });
+    layer
 }

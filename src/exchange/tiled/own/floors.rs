@@ -11,7 +11,7 @@ use crate::exchange::importing::{ImportError, Report, names};
 use crate::exchange::tiled::layers::{LeafLayer, report_hidden};
 use crate::exchange::tiled::{TiledSource, tiles};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Offset, Rect, words};
+use crate::sheet::{Offset, Rect, Walls, words};
 
 pub(crate) struct FloorLayers<'a> {
     /// From the bottom up, with their offsets counted from the base layer's.
@@ -30,7 +30,10 @@ pub(crate) fn without_backups<'a>(
     report: &mut Report,
 ) -> Vec<LeafLayer<'a>> {
     const OWN_NAMES: &str = "map heights ceilings things";
-    let is_own = |leaf: &LeafLayer| OWN_NAMES.split(' ').any(|name| name == leaf.layer.name);
+    // Many a layer has `walls` in its name, so that word alone does not make one a backup.
+    let is_own = |leaf: &LeafLayer| {
+        leaf.layer.name == Walls::KEY || OWN_NAMES.split(' ').any(|name| name == leaf.layer.name)
+    };
     let is_hidden = |leaf: &LeafLayer| leaf.layer.visible == Some(false);
     let has_map = leaves.iter().any(|leaf| leaf.layer.name == "map");
     let is_twin = |one: &LeafLayer, other: &LeafLayer| {

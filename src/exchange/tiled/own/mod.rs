@@ -2,6 +2,7 @@
 //! are.
 
 mod floors;
+mod lines;
 mod objects;
 mod squares;
 mod things;
@@ -36,6 +37,8 @@ struct OwnMapReader<'a> {
     walls: Walls,
     /// What [`KINDS_PROPERTY`] lists.
     exported_kinds: Vec<&'a str>,
+    /// The format that the map was exported in.
+    format: SheetFormat,
     /// The objects that others refer to.
     targets: FxHashSet<u32>,
     things: Vec<OwnThing<'a>>,
@@ -88,6 +91,7 @@ pub(crate) fn read<'a>(
         legend: Legend::new(&options.legend),
         walls: source.given_walls(&options.walls, leaves, builder)?,
         exported_kinds: kinds.split_whitespace().take(limits::THINGS).collect(),
+        format,
         targets: properties.filter_map(|property| property.target()).collect(),
         things: Vec::new(),
         drawn_squares: FxHashMap::default(),
@@ -112,7 +116,7 @@ pub(crate) fn read<'a>(
     }
 
     let OwnMapReader { things, drawn_squares, exported_kinds, legend, builder, .. } = reader;
-    things::add_all(things, &drawn_squares, exported_kinds.len(), shift, builder)?;
+    things::add_all(things, &drawn_squares, exported_kinds.len(), format, shift, builder)?;
     legend.report_unused(&mut builder.report);
     if builder.sheet.format > format {
         keep_unknown_keys_inert(&mut builder.sheet)?;
@@ -148,7 +152,7 @@ impl<'a> OwnMapReader<'a> {
     }
 }
 
-/// After an object has raised the format, moves into `props` each unknown key that would gain a
+/// After a tile or an object has raised the format, moves into `props` each unknown key that would gain a
 /// meaning.
 fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), ImportError> {
     let keys: Vec<_> = sheet.things.keys().copied().collect();

@@ -7,12 +7,13 @@ use crate::exchange::importing::{
     Became, Fate, ImportError, KindRef, LayerRef, Meaning, ThingSource, fills_its_area, names,
 };
 use crate::exchange::tiled::field_squares::{DEFAULT_PROPERTY, DrawnSquares};
+use crate::exchange::tiled::grid_lines::add_wall;
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::plan::Door;
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Axis, Field, Floor, Kind, Place, Square, Terrain, Thing, note, words};
+use crate::sheet::{Axis, Direction, Field, Floor, Kind, Place, Square, Thing, note, words};
 
 impl<'a> OwnMapReader<'a> {
     pub(super) fn read_object(
@@ -31,6 +32,14 @@ impl<'a> OwnMapReader<'a> {
             }
             return Ok(());
         }
+        let thin_walls = self.thin_walls_of(&object, leaf, floor)?;
+        if !thin_walls.is_empty() {
+            for side in &thin_walls {
+                add_wall(floor, *side);
+            }
+            self.settle_shape(&object, &source, Became::ThinWall, thin_walls.len(), |_| false);
+            return Ok(());
+        }
         let (kind, own) = match self.effect_of_object(&object, leaf, floor)? {
             Some(TileEffect::Thing(kind, own)) => (kind, own),
             Some(effect) => {
@@ -42,10 +51,10 @@ impl<'a> OwnMapReader<'a> {
                 for square in &squares {
                     effect.paint(floor, *square);
                 }
-                if let Some(became) = effect.became()
+                if let Some((became, count)) = effect.became()
                     && !squares.is_empty()
                 {
-                    self.settle_shape(&object, &source, became, squares.len(), |name| {
+                    self.settle_shape(&object, &source, became, count * squares.len(), |name| {
                         effect.comes_from(name)
                     });
                 }
@@ -79,7 +88,13 @@ impl<'a> OwnMapReader<'a> {
         let covers = object.shape.covers();
         let size = covers.size();
         let is_stretched = covers.first != covers.last;
-        if kind == Kind::Room
+        let edges = self.edges_of(&object, kind, own, floor)?;
+        if let Some((first, others)) = edges.split_first() {
+            thing.at = first.square;
+            for edge in others {
+                self.add_copy(&thing, edge.square, Some(edge.direction), &object, &source)?;
+            }
+        } else if kind == Kind::Room
             && (is_stretched || (object.picture.is_none() && !object.shape.is_point()))
         {
             (thing.at, thing.size) = (covers.first, Some(size));
@@ -110,15 +125,34 @@ impl<'a> OwnMapReader<'a> {
                 object.shape.squares(floor.bounds(), |_| true, self.builder)?.into_iter();
             thing.at = squares.next().unwrap_or(thing.at);
             for at in squares {
-                self.add(OwnThing {
-                    thing: Thing { at, id: None, ..thing.clone() },
-                    object: None,
-                    source: ThingSource::on_layer(source.layer),
-                    properties: object.properties.clone(),
-                })?;
+                self.add_copy(&thing, at, None, &object, &source)?;
             }
         }
-        self.add(OwnThing { thing, object: Some(object.id), source, properties: object.properties })
+        self.add(OwnThing {
+            thing,
+            side: edges.first().map(|edge| edge.direction),
+            object: Some(object.id),
+            source,
+            properties: object.properties,
+        })
+    }
+
+    /// Repeats a thing on another of the squares that its object was stretched over.
+    fn add_copy(
+        &mut self,
+        thing: &Thing,
+        at: Square,
+        side: Option<Direction>,
+        object: &ResolvedObject<'a>,
+        source: &ThingSource,
+    ) -> Result<(), ImportError> {
+        self.add(OwnThing {
+            thing: Thing { at, id: None, ..thing.clone() },
+            side,
+            object: None,
+            source: ThingSource::on_layer(source.layer),
+            properties: object.properties.clone(),
+        })
     }
 
     /// Accounts for an object that became no thing. `is_read` picks the properties that were of
@@ -173,9 +207,15 @@ impl<'a> OwnMapReader<'a> {
         thing
     }
 
-    pub(super) fn add_stamp(&mut self, thing: Thing, layer: LayerRef) -> Result<(), ImportError> {
+    pub(super) fn add_stamp(
+        &mut self,
+        thing: Thing,
+        side: Option<Direction>,
+        layer: LayerRef,
+    ) -> Result<(), ImportError> {
         self.add(OwnThing {
             thing,
+            side,
             object: None,
             source: ThingSource::on_layer(Some(layer)),
             properties: Vec::new(),
@@ -217,15 +257,7 @@ impl<'a> OwnMapReader<'a> {
         let shown = object
             .tile
             .map_or(Ok(None), |tile| TileEffect::of(tile, &mut floor.key, &self.builder.kinds))?;
-        let shown = shown.zip(object.picture).map(|(effect, tile)| match effect.flipped(tile) {
-            TileEffect::Terrain(Terrain::Ramp(uphill)) => {
-                let quarters = (object.rotation / 90.0).round().rem_euclid(4.0) as usize;
-                TileEffect::Terrain(Terrain::Ramp(
-                    (0..quarters).fold(uphill, |turned, _| turned.clockwise()),
-                ))
-            }
-            effect => effect,
-        });
+        let shown = shown.map(|effect| effect.turned(|side| object.shown_side(side)));
         let exact = super::squares::kind_named(object.class, &self.builder.kinds).or(object
             .class
             .parse()

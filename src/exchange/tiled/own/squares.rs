@@ -8,18 +8,23 @@ use super::OwnMapReader;
 use crate::exchange::importing::{
     Became, Fate, ImportError, KindRef, KnownKinds, MapPart, Meaning,
 };
+use crate::exchange::tiled::grid_lines::add_wall;
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::model::TiledTile;
-use crate::exchange::tiled::tiles::{self, PlacedTile};
-use crate::exchange::tiled::write::measure;
+use crate::exchange::tiled::palette::{TERRAIN_PROPERTY, WALLS_PROPERTY, measure};
+use crate::exchange::tiled::tiles;
 use crate::sheet::limits::Limit;
-use crate::sheet::{Floor, Kind, Layer, LayerKey, Letter, Mark, Square, Terrain, words};
+use crate::sheet::{
+    Direction, Field, Floor, Kind, Layer, LayerKey, Letter, Mark, Square, Terrain, words,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) enum TileEffect {
     Terrain(Terrain),
     Mark(Layer, Mark),
+    /// Whether it puts a thin wall on each side, in the order of [`Direction::ALL`].
+    ThinWalls([bool; 4]),
     /// With the game's own kind that it is of, if any.
     Thing(Kind, Option<KindRef>),
 }
@@ -40,8 +45,15 @@ impl TileEffect {
         key: &mut LayerKey,
         kinds: &KnownKinds,
     ) -> Result<Option<Self>, ImportError> {
-        if let Some(terrain) = tile.properties.get("terrain") {
+        if let Some(terrain) = tile.properties.get(TERRAIN_PROPERTY) {
             return Ok(Some(Self::Terrain(terrain.text.parse()?)));
+        }
+        if let Some(list) = tile.properties.get(WALLS_PROPERTY) {
+            let mut sides = [false; 4];
+            for name in list.text.split(',') {
+                sides[name.trim().parse::<Direction>()? as usize] = true;
+            }
+            return Ok(Some(Self::ThinWalls(sides)));
         }
         let measured = Layer::ALL
             .into_iter()
@@ -58,20 +70,31 @@ impl TileEffect {
         Ok(Some(Self::Mark(layer, Mark::letter(key.letters.len() - 1))))
     }
 
-    /// With a ramp pointing as Tiled shows it.
-    pub(crate) fn flipped(self, tile: PlacedTile) -> Self {
-        if let Self::Terrain(terrain) = self {
-            Self::Terrain(tile.flip_terrain(terrain))
-        } else {
-            self
+    /// With a ramp or thin walls as Tiled shows them. `shown` says where it shows each side of the
+    /// tile's picture.
+    pub(crate) fn turned(self, shown: impl Fn(Direction) -> Direction) -> Self {
+        match self {
+            Self::Terrain(Terrain::Ramp(uphill)) => Self::Terrain(Terrain::Ramp(shown(uphill))),
+            Self::ThinWalls(sides) => {
+                let mut turned = [false; 4];
+                for side in Direction::ALL {
+                    turned[shown(side) as usize] = sides[side as usize];
+                }
+                Self::ThinWalls(turned)
+            }
+            other => other,
         }
     }
 
-    /// `None` for a thing, which is accounted for when it is added.
-    pub(crate) fn became(self) -> Option<Became> {
+    /// What it makes on one square, and how many. `None` for a thing, which is accounted for when
+    /// it is added.
+    pub(crate) fn became(self) -> Option<(Became, usize)> {
         match self {
-            Self::Terrain(terrain) => Some(Became::Square(terrain)),
-            Self::Mark(layer, _) => Some(Became::Mark(layer)),
+            Self::Terrain(terrain) => Some((Became::Square(terrain), 1)),
+            Self::Mark(layer, _) => Some((Became::Mark(layer), 1)),
+            Self::ThinWalls(sides) => {
+                Some((Became::ThinWall, sides.iter().filter(|has_wall| **has_wall).count()))
+            }
             Self::Thing(..) => None,
         }
     }
@@ -79,9 +102,10 @@ impl TileEffect {
     /// Whether a property of this name is what gives a tile such an effect.
     pub(crate) fn comes_from(self, property: &str) -> bool {
         match self {
-            Self::Terrain(_) => property == "terrain",
+            Self::Terrain(_) => property == TERRAIN_PROPERTY,
+            Self::ThinWalls(_) => property == WALLS_PROPERTY,
             Self::Mark(layer, _) => property == measure(layer),
-            Self::Thing(..) => false,
+            Self::Thing(..) => property == Field::Side.name(),
         }
     }
 
@@ -90,6 +114,12 @@ impl TileEffect {
         match self {
             Self::Terrain(terrain) => cell.terrain = terrain,
             Self::Mark(layer, mark) => *cell.mark_mut(layer) = mark,
+            Self::ThinWalls(sides) => {
+                for side in Direction::ALL.into_iter().filter(|side| sides[*side as usize]) {
+                    add_wall(floor, square.side(side));
+                }
+                return;
+            }
             Self::Thing(..) => {}
         }
         floor.grid.set(square, cell);
@@ -102,7 +132,12 @@ pub(crate) fn kind_named(name: &str, kinds: &KnownKinds) -> Option<Meaning> {
 }
 
 pub(crate) fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
-    tile.properties.get("terrain")?.text.parse().ok()
+    tile.properties.get(TERRAIN_PROPERTY)?.text.parse().ok()
+}
+
+/// The side of its picture on which a tile shows a door, glass or bars.
+pub(crate) fn side_of(tile: &TiledTile) -> Option<Direction> {
+    tile.properties.get(Field::Side.name())?.text.parse().ok()
 }
 
 impl OwnMapReader<'_> {
@@ -129,7 +164,7 @@ impl OwnMapReader<'_> {
                     *new.insert(effect)
                 }
             };
-            let Some(effect) = effect.map(|effect| effect.flipped(tile)) else {
+            let Some(effect) = effect.map(|effect| effect.turned(|side| tile.flip(side))) else {
                 unknown += 1;
                 return Ok(());
             };
@@ -139,18 +174,21 @@ impl OwnMapReader<'_> {
                 TileEffect::Terrain(Terrain::Floor).paint(floor, square);
             }
             effect.paint(floor, square);
-            if let Some(became) = effect.became() {
-                self.builder.report.ledger.layers.add(layer, became, 1);
+            if let Some((became, count)) = effect.became() {
+                self.builder.report.ledger.layers.add(layer, became, count);
             }
             if let TileEffect::Thing(kind, own) = effect {
+                let side = self.source.tilesets.tiles.get(&tile.id()).and_then(side_of);
                 // A door spans its hall by itself, so a row of door tiles is one door.
                 let is_same_door = kind == Kind::Door
+                    && side.is_none()
                     && doors.insert(square)
                     && square.sides().iter().any(|side| doors.contains(side));
                 if is_same_door {
                     self.builder.report.ledger.layers.add(layer, Became::JoinedTile, 1);
                 } else {
-                    self.add_stamp(self.new_thing(kind, own, square.on(floor.handle)), layer)?;
+                    let thing = self.new_thing(kind, own, square.on(floor.handle));
+                    self.add_stamp(thing, side.map(|side| tile.flip(side)), layer)?;
                 }
             }
             Ok(())
@@ -160,7 +198,7 @@ impl OwnMapReader<'_> {
         }
         self.builder.report.note_count(unknown, "tile", |tiles| {
             let layer = words::quoted(&leaf.layer.name);
-            let lacks = "no `terrain`, `height` or `ceiling` property";
+            let lacks = "no `terrain`, `height`, `ceiling` or `thin_walls` property";
             format!(
                 "Passed over {tiles} with {lacks} on layer {layer}; --legend NAME=KIND gives a \
                  meaning."

@@ -11,31 +11,33 @@ use crate::exchange::importing::{
 };
 use crate::exchange::tiled::field_squares::DrawnSquares;
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
-use crate::sheet::{Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing};
+use crate::sheet::{Direction, Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing};
 use crate::text::Settings;
 
 /// A thing whose properties are not read yet, since they may refer to objects that come later.
 pub(crate) struct OwnThing<'a> {
     pub thing: Thing,
+    /// The edge that Tiled shows it in. It overrides any property.
+    pub side: Option<Direction>,
     /// The id of its object in Tiled. A stamped tile has none.
     pub object: Option<u32>,
     pub source: ThingSource,
     pub properties: Vec<&'a Property>,
 }
 
-/// `exported` is the number of things that the export had, and so the last id among them. `shift`
-/// is how far the floors have grown west and north.
+/// `exported` is the number of things that the export had, and so the last id among them. `format`
+/// is the export's. `shift` is how far the floors have grown west and north.
 pub(crate) fn add_all(
     mut things: Vec<OwnThing>,
     drawn_squares: &FxHashMap<u32, DrawnSquares>,
     exported: usize,
+    format: SheetFormat,
     shift: Offset,
     builder: &mut SheetBuilder,
 ) -> Result<(), ImportError> {
     let ids = settle_ids(&mut things, exported, &mut builder.report);
-    let format = builder.sheet.format;
     let mut with_typed_squares = BTreeSet::new();
-    for OwnThing { mut thing, object, source, properties } in things {
+    for OwnThing { mut thing, side, object, source, properties } in things {
         let mut drawn_fields = Vec::new();
         let mut others = Vec::new();
         for property in properties {
@@ -48,11 +50,11 @@ pub(crate) fn add_all(
             Some(id) => MapPart::Object(id),
             None => MapPart::Thing { kind: thing.kind_name().to_owned(), at: thing.at },
         };
-        let picked: Vec<_> =
-            others.iter().filter(|it| it.is_only_links()).map(|it| it.name.as_str()).collect();
-        tables(others.iter().copied(), &mut |target| ids.get(&target).map(|id| id.as_str().into()))
-            .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format, &picked))
-            .map_err(|cause| part.error(cause))?;
+        read_keys(&mut thing, &others, side, &ids, format).map_err(|cause| part.error(cause))?;
+        if side.is_some() {
+            // A thing whose kind is not defined here could not raise the format by itself.
+            builder.sheet.format = builder.sheet.format.with_field(thing.kind, Field::Side);
+        }
         if has_typed_squares(&thing) {
             with_typed_squares.insert(thing.kind_name().to_owned());
         }
@@ -85,6 +87,25 @@ pub(crate) fn add_all(
         )
     });
     Ok(())
+}
+
+/// Gives a thing the keys that its properties hold, and the `side` that Tiled shows it on.
+fn read_keys(
+    thing: &mut Thing,
+    properties: &[&Property],
+    side: Option<Direction>,
+    ids: &FxHashMap<u32, Id>,
+    format: SheetFormat,
+) -> Result<(), ImportError> {
+    let mut link = |target| ids.get(&target).map(|id| id.as_str().into());
+    let (mut keys, rest) = tables(properties.iter().copied(), &mut link)?;
+    let links = properties.iter().filter(|property| property.is_only_links());
+    let mut picked: Vec<_> = links.map(|property| property.name.as_str()).collect();
+    if let Some(side) = side {
+        keys.insert(Field::Side.name().to_owned(), side.name().into());
+        picked.push(Field::Side.name());
+    }
+    set_keys(thing, keys, rest, format, &picked)
 }
 
 /// Whether a field gives squares as numbers, which Tiled does not move with the map.
@@ -151,8 +172,8 @@ fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> 
 
 /// A property that is none of the kind's keys in the map's format is the game's own data.
 ///
-/// The `picked` ones were set with Tiled's object picker. An export writes no such data, so they
-/// are meant as links, and may be keys of any format.
+/// The `picked` ones were set with Tiled's object picker, or by picking a tile. An export writes no
+/// data in those ways, so they are meant as keys, and may be those of any format.
 fn set_keys(
     thing: &mut Thing,
     keys: Table,
@@ -161,20 +182,19 @@ fn set_keys(
     picked: &[&str],
 ) -> Result<(), ImportError> {
     // An object of a later kind may have been added in Tiled.
-    let kind = thing.kind;
-    let format = format.with_kind(kind);
+    let format = format.with_kind(thing.kind);
     let set = |thing: &mut Thing, field: Field, value: &Value| {
         field.set(thing, Some(value)).map_err(|cause| cause.in_key(field.name()))
     };
     for (key, value) in rest {
-        match format.field(kind, &key) {
+        match format.field_of(thing, &key) {
             Some(field) => set(thing, field, &value)?,
             None => _ = thing.unknown.insert(key, value),
         }
     }
     for (key, value) in keys {
         let is_picked = picked.contains(&key.as_str());
-        let field = if is_picked { kind.field(&key) } else { format.field(kind, &key) };
+        let field = if is_picked { thing.field(&key) } else { format.field_of(thing, &key) };
         match (field, value.as_str()) {
             (Some(_), Some("")) => {}
             (Some(field), Some(list)) if field.is_list() => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::edges::line_along;
-use super::ground::check_size;
+use super::ground::{centre, check_size};
 use super::writer::{SQUARE, SvgWriter, hex};
 use crate::look::Role;
 use crate::plan::{Edge, FloorPlan};
@@ -13,6 +13,8 @@ use crate::travel::landing_of_air;
 
 /// How strongly the colour of what lies below shows in the colour of air.
 const OPACITY: f64 = 0.5;
+/// The size of the dots that mark air.
+const DOT: f64 = 1.75;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum AirKind {
@@ -45,6 +47,7 @@ impl AirKind {
             Self::Chasm => svg.foreground(Role::Text),
         };
         tint(svg, &square, &colour);
+        svg.strokes(&colon([x, y]), &svg.foreground(Role::Muted), DOT);
         draw_brinks(svg, &square);
     }
 }
@@ -53,9 +56,10 @@ impl AirKind {
 pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let mut tints = BTreeMap::<_, String>::new();
     let mut walls_below = String::new();
+    let mut colons = String::new();
     let mut brinks = String::new();
     for square in floor.air() {
-        check_size(svg, tints.values().chain([&walls_below, &brinks]))?;
+        check_size(svg, tints.values().chain([&walls_below, &colons, &brinks]))?;
         let landing = landing_of_air(floor.plan, square.on(floor.handle));
         let below = landing.map(|landing| floor.plan.floor(landing.floor));
         let colour = match below {
@@ -66,6 +70,7 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> 
         };
         let [left, top] = [square.x, square.y].map(|at| at * SQUARE);
         _ = write!(tints.entry(colour).or_default(), "M{left} {top}h{SQUARE}v{SQUARE}h-{SQUARE}z");
+        colons += &colon(centre(square));
 
         for side in Direction::ALL.map(|direction| square.side(direction)) {
             if floor.is_air(side.beyond()) {
@@ -84,8 +89,14 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> 
         tint(svg, &path, &colour);
     }
     svg.strokes(&walls_below, &svg.foreground(Role::Faint), 1.5);
+    svg.strokes(&colons, &svg.foreground(Role::Muted), DOT);
     draw_brinks(svg, &brinks);
     Ok(())
+}
+
+/// The sheet's own sign for air, so that air over water is not taken for water.
+fn colon([x, y]: [i32; 2]) -> String {
+    format!("M{x} {}h.1m-.1 6h.1", y - 3)
 }
 
 fn tint(svg: &mut SvgWriter, path: &str, colour: &str) {

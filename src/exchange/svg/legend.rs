@@ -27,7 +27,10 @@ enum LegendSymbol<'a> {
     Bracket,
     Ledge,
     Figure(&'static str, Role),
-    Door { waits_for_triggers: bool, rule: Option<&'a Name> },
+    Door {
+        waits_for_triggers: bool,
+        rule: Option<&'a Name>,
+    },
     Thing(&'a Thing),
     SecretDoor,
     Sign(Sign),

@@ -21,6 +21,7 @@ from xml.etree import ElementTree
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parent.parent / "docs"
 Json = dict[str, Any]
+SIDES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 
 class Failure(Exception):
@@ -54,6 +55,16 @@ def squares(floor: Json) -> Iterator[tuple[int, int, str]]:
     return ((x, y, square) for y, row in enumerate(floor["map"]) for x, square in enumerate(row))
 
 
+def between(x: int, y: int, side: str) -> frozenset[tuple[int, int]]:
+    """An edge, as the two squares that it parts."""
+    return frozenset([(x, y), (x + SIDES[side][0], y + SIDES[side][1])])
+
+
+def thin_walls(floor: Json) -> list[tuple[int, int, str]]:
+    marks = {"west": "|L", "south": "_L"}
+    return [(x, y, side) for x, y, _ in squares(floor) for side in marks if floor["walls"][y][x] in marks[side]]
+
+
 def khronos_and_the_schema(exports: Exports) -> None:
     script = exports.folder.parent / "validate.js"
     seen = json.loads(exports.run("node", script, "blockout.glb", "plan.json", DOCS / "plan.schema.json"))
@@ -72,7 +83,7 @@ def tiled_saves_it_again(exports: Exports) -> None:
 
 
 def tiled_draws_it(exports: Exports) -> None:
-    """Rock is dark, open squares are light, and a thing's badge is dark on them."""
+    """Rock is dark, open squares are light, and thin walls and things are dark on them."""
     exports.run("tmxrasterizer", "map.tmx", "map.ppm")
     _, size, _, pixels = (exports.folder / "map.ppm").read_bytes().split(b"\n", 3)
     width, side = int(size.split()[0]), 32
@@ -82,9 +93,12 @@ def tiled_draws_it(exports: Exports) -> None:
         return sum(pixels[start : start + 3]) > 3 * 165
 
     floor = exports.plan["floors"][0]
-    wrong = [(x, y) for x, y, square in squares(floor) if is_light(x, y, 29, 15) != (square != "#")]
+    wrong = [(x, y) for x, y, square in squares(floor) if is_light(x, y, 30, 1) != (square != "#")]
     expect("squares drawn wrongly", wrong, [])
-    unseen = [thing["at"] for thing in floor["things"] if thing["kind"] != "room" and is_light(*thing["at"], 7, 25)]
+    pixels_of = {None: (7, 25), "north": (11, 2), "east": (29, 11), "south": (11, 29), "west": (2, 11)}
+    expect("thin walls not drawn", [it for it in thin_walls(floor) if is_light(*it[:2], *pixels_of[it[2]])], [])
+    things = [thing for thing in floor["things"] if thing["kind"] != "room"]
+    unseen = [thing["at"] for thing in things if is_light(*thing["at"], *pixels_of[thing.get("side")])]
     expect("things not drawn", unseen, [])
 
 
@@ -129,6 +143,25 @@ def godot_loads_them(exports: Exports) -> None:
     expect("the fields in OWN_THINGS", [thing["fields"] for thing in constants.get("OWN_THINGS", [])], own)
 
 
+def godot_finds_the_edges_and_the_air(exports: Exports) -> None:
+    """The things in each edge are worked out here from their own keys, and not from the plan's `edges`."""
+    seen, floors = ask_godot(exports, "read_back.gd"), exports.plan["floors"]
+    edges, falls = [], []
+    for floor in floors:
+        walls = {between(*wall) for wall in thin_walls(floor)}
+        things = [(between(*it["at"], it["side"]), it["address"]) for it in floor["things"] if it.get("side")]
+        for x, y, square in squares(floor):
+            for edge in (between(x, y, side) for side in SIDES):
+                edges.append([edge in walls, [address for where, address in things if where == edge]])
+            is_chasm, bottom = floor["falls"][y][x] == "x", floor
+            expect(f"whether {x},{y} is air", floor["falls"][y][x] != ".", square == ":")
+            while not is_chasm and bottom["map"][y][x] == ":":
+                bottom = floors[bottom["floor_below"] - 1]
+            falls.append([is_chasm, bottom["number"]])
+    expect("the edges", seen["edges"], edges)
+    expect("the falls", seen["falls"], falls)
+
+
 def the_picture_is_only_shapes_and_text(exports: Exports) -> None:
     elements = {element.tag.split("}")[1] for element in ElementTree.parse(exports.folder / "map.svg").iter()}
     expect("other elements", elements - set("svg title style defs pattern g rect path circle text".split()), set())
@@ -139,6 +172,7 @@ JUDGES: list[Callable[[Exports], None]] = [
     tiled_saves_it_again,
     tiled_draws_it,
     godot_loads_them,
+    godot_finds_the_edges_and_the_air,
     the_picture_is_only_shapes_and_text,
 ]
 

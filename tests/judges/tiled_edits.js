@@ -1,4 +1,4 @@
-// A Tiled extension. Exporting as `edits` makes each edit below to a fresh copy of one of three maps, and saves it as
+// A Tiled extension. Exporting as `edits` makes each edit below to a fresh copy of one of four maps, and saves it as
 // NAME.tmx and NAME.tmj. The exported file lists the edits that Tiled made. tiled_edits.py says what each should give.
 
 const SIDE = 32;
@@ -43,6 +43,29 @@ function addTileLayer(map, name) {
     map.addLayer(made);
     return made;
 }
+
+/** @type {(map: TileMap, sides: string) => Tile} */
+const wallTile = (map, sides) => map.tilesets[0].tiles.find((each) => each.property("thin_walls") === sides);
+
+/** @type {(map: TileMap, kind: string, side: string) => Tile} */
+const edgeTile = (map, kind, side) =>
+    map.tilesets[0].tiles.find((each) => each.type === kind && each.property("side") === side);
+
+/**
+ * What Resize Map does, which a script can call only on a map that is open in a window.
+ * @type {(map: TileMap) => void}
+ */
+function growToTheWest(map) {
+    map.setSize(11, 6);
+    map.layers.filter((each) => each.isTileLayer).forEach((each) => each.resize(Qt.size(11, 6), Qt.point(1, 0)));
+    layer(map, "things").objects.forEach((each) => (each.x += SIDE));
+}
+
+/** @type {(points: number[][]) => Partial<MapObject>} */
+const polyline = (points) => ({
+    shape: MapObject.Polyline,
+    polygon: points.map(([x, y]) => ({ x: x * SIDE, y: y * SIDE })),
+});
 
 const RAMPS = [[4, 1], [4, 2]];
 const ONE_SQUARE = { width: SIDE, height: SIDE };
@@ -90,22 +113,34 @@ const ON_TWO_FLOORS = {
 
 /** @type {Record<string, (map: TileMap) => void>} */
 const ON_A_PATROL = {
-    // What Resize Map does, which a script can call only on a map that is open in a window.
-    grow_to_the_west: (map) => {
-        map.setSize(11, 6);
-        map.layers.filter((each) => each.isTileLayer).forEach((each) => each.resize(Qt.size(11, 6), Qt.point(1, 0)));
-        layer(map, "things").objects.forEach((each) => (each.x += SIDE));
-    },
+    grow_to_the_west: growToTheWest,
     drag_a_guard: (map) => (thing(map, "sentry").x += SIDE),
     drag_a_patrol: (map) => (thing(map, "patrol").x += SIDE),
 };
+
+/** @type {Record<string, (map: TileMap) => void>} */
+const ON_THIN_WALLS = {
+    paint_a_wall: (map) => paint(layer(map, "walls"), [[7, 4]], wallTile(map, "west")),
+    erase_a_wall: (map) => paint(layer(map, "walls"), [[3, 4]], null),
+    flip_a_wall: (map) => paint(layer(map, "walls"), [[3, 4]], wallTile(map, "west"), Tile.FlippedHorizontally),
+    draw_a_wall: (map) => add(map, 7, 4, polyline([[0, 0], [0, 1]])),
+    paint_air: (map) => paint(layer(map, "map"), [[8, 4]], tile(map, "air")),
+    drag_an_edge_door: (map) => (thing(map, "cell").x += SIDE),
+    flip_an_edge_door: (map) => (thing(map, "cell").tileFlippedHorizontally = true),
+    turn_an_edge_door: (map) => Object.assign(thing(map, "cell"), { rotation: 90, x: 6 * SIDE }),
+    type_a_side: (map) => thing(map, "cell").setProperty("side", "north"),
+    place_bars_in_an_edge: (map) => add(map, 2, 4, Object.assign({ tile: edgeTile(map, "bars", "east") }, ONE_SQUARE)),
+    grow_with_walls: growToTheWest,
+};
+
+const EDITS = { one: ON_ONE_FLOOR, two: ON_TWO_FLOORS, patrol: ON_A_PATROL, walls: ON_THIN_WALLS };
 
 tiled.registerMapFormat("edits", {
     name: "Edits",
     extension: "edits",
     write(_, path) {
         const [folder, done] = [FileInfo.path(path), new TextFile(path, TextFile.WriteOnly)];
-        for (const [source, edits] of [["one", ON_ONE_FLOOR], ["two", ON_TWO_FLOORS], ["patrol", ON_A_PATROL]]) {
+        for (const [source, edits] of Object.entries(EDITS)) {
             for (const name of Object.keys(edits)) {
                 const map = tiled.mapFormat("tmx").read(`${folder}/${source}.tmx`);
                 edits[name](map);

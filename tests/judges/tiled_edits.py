@@ -30,12 +30,21 @@ def with_guard(x: int, patrol_x: int) -> str:
     return with_thing(*guard, "[kind.guard]", 'fields.patrol = ["square"]').replace("format = 1", "format = 2")
 
 
+def with_walls(row: str = "...|......", x: int = 5, side: str = "east") -> str:
+    """`row` is the fifth of the `walls` layer, and a door stands in an edge of the same row."""
+    rows = ["." * 10] * 4 + [row, "." * 10]
+    layer = "\n".join(["walls = '''", *rows, "'''", "heights ="])
+    sheet = with_thing('id = "cell"', 'kind = "door"', f"at = [{x}, 4]", f'side = "{side}"')
+    return sheet.replace("format = 1", "format = 3").replace("heights =", layer)
+
+
 def grown_to_the_west(sheet: str) -> str:
     rows = re.sub(r"^([#.])(?=\S{9}$)", r"\1\1", sheet, flags=re.MULTILINE)
     return re.sub(r"\[(\d+), ", lambda square: f"[{int(square[1]) + 1}, ", rows)
 
 
 PATROL = with_guard(2, 3)
+WALLS = with_walls()
 
 # The sheet that each edit should give.
 WANTED: dict[str, str] = {
@@ -66,6 +75,17 @@ WANTED: dict[str, str] = {
     "grow_to_the_west": grown_to_the_west(PATROL),
     "drag_a_guard": with_guard(3, 3),
     "drag_a_patrol": with_guard(2, 4),
+    "paint_a_wall": with_walls("...|...|.."),
+    "erase_a_wall": with_walls(".........."),
+    "flip_a_wall": with_walls("....|....."),
+    "draw_a_wall": with_walls("...|...|.."),
+    "paint_air": WALLS.replace("#........#", "#.......:#"),
+    "drag_an_edge_door": with_walls(x=6),
+    "flip_an_edge_door": with_walls(side="west"),
+    "turn_an_edge_door": with_walls(side="south"),
+    "type_a_side": with_walls(side="north"),
+    "place_bars_in_an_edge": WALLS + '\n[[floor.thing]]\nkind = "bars"\nat = [2, 4]\nside = "east"',
+    "grow_with_walls": grown_to_the_west(WALLS),
 }
 
 
@@ -79,7 +99,7 @@ def have_tiled_edit(exports: Exports) -> None:
     extensions.mkdir(parents=True)
     shutil.copy(HERE / "tiled_edits.js", extensions)
     os.environ["XDG_CONFIG_HOME"] = str(extensions.parent.parent)
-    for name, sheet in [("one", ONE), ("two", TWO), ("patrol", PATROL)]:
+    for name, sheet in [("one", ONE), ("two", TWO), ("patrol", PATROL), ("walls", WALLS)]:
         (exports.folder / f"{name}.sheet.toml").write_text(sheet)
         exports.run(exports.crawlspace, "export", f"{name}.sheet.toml", "--to", "tiled", "-o", f"{name}.tmx")
     done = exports.folder / "done.edits"

@@ -22,7 +22,7 @@ const LOOKALIKES: &str = r#"#.....#
     switch 1,0 props = { opens = "gate", facing = "up" }
     door 3,0 id = "gate"; lock = "iron"; props = { secret = true }"#;
 
-fn text_of(checked: &mut CheckedDocument, format: ExportFormat) -> String {
+pub fn text_of(checked: &mut CheckedDocument, format: ExportFormat) -> String {
     String::from_utf8(exported(checked, format)).unwrap()
 }
 
@@ -33,7 +33,7 @@ fn things_of(plan: &Value) -> impl Iterator<Item = (&Value, &Value)> {
     })
 }
 
-fn from_tiled(tmx: String) -> CheckedDocument {
+pub fn from_tiled(tmx: String) -> CheckedDocument {
     support::read(
         &exchange::import_bytes(tmx.into_bytes(), &ImportOptions::default()).unwrap().text,
     )

@@ -3,6 +3,7 @@
 mod accounts;
 mod ascii;
 mod blockout;
+mod edges;
 mod exports;
 mod generators;
 mod ldtk;
@@ -10,7 +11,9 @@ mod links;
 mod mechanisms;
 mod refusals;
 mod tiled;
+mod tiled_edges;
 mod tiled_edits;
+mod tiled_lines;
 mod tiled_model;
 
 use std::path::PathBuf;
@@ -26,6 +29,7 @@ use serde_json::Value;
 use crate::support;
 
 const HOSTILE: &str = include_str!("../../judges/hostile.sheet.toml");
+const EDGES: &str = include_str!("../../judges/edges.sheet.toml");
 
 fn exported(checked: &mut CheckedDocument, format: ExportFormat) -> Vec<u8> {
     exchange::export(
@@ -64,16 +68,23 @@ impl Outcome {
 
     /// A floor's rows, with spaces between them.
     fn map(&self, floor: usize) -> String {
-        let rows = self.plan["floors"][floor - 1]["map"].as_array().unwrap();
+        self.rows(floor, "map")
+    }
+
+    /// The same for another key of a floor that has rows.
+    fn rows(&self, floor: usize, key: &str) -> String {
+        let rows = self.plan["floors"][floor - 1][key].as_array().unwrap();
         rows.iter().map(|row| row.as_str().unwrap()).collect::<Vec<_>>().join(" ")
     }
 
-    /// A floor's things, each as `kind x,y`.
+    /// A floor's things, each as `kind x,y`, and then its side if it has one.
     fn things(&self, floor: usize) -> Vec<String> {
         let things = self.plan["floors"][floor - 1]["things"].as_array().unwrap().iter();
         things
             .map(|thing| {
-                format!("{} {},{}", thing["kind"].as_str().unwrap(), thing["at"][0], thing["at"][1])
+                let kind = thing["kind"].as_str().unwrap();
+                let side = thing["side"].as_str().map(|side| format!(" {side}"));
+                format!("{kind} {},{}{}", thing["at"][0], thing["at"][1], side.unwrap_or_default())
             })
             .collect()
     }

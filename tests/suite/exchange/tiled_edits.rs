@@ -14,21 +14,21 @@ fn read(tmx: &str, options: &ImportOptions) -> Outcome {
     Outcome { plan: plan_of(&mut support::read(&text)), report: report.join("\n") }
 }
 
-fn edited(tmx: &str) -> Outcome {
+pub fn edited(tmx: &str) -> Outcome {
     read(tmx, &ImportOptions::default())
 }
 
-fn export_of(name: &str) -> String {
+pub fn export_of(name: &str) -> String {
     String::from_utf8(exported(&mut support::read(&fixture_text(name)), ExportFormat::Tiled))
         .unwrap()
 }
 
-fn with_objects(objects: &str) -> String {
+pub fn with_objects(objects: &str) -> String {
     export_of("base.sheet.toml").replace("</objectgroup>", &format!("{objects}</objectgroup>"))
 }
 
 /// A layer of one row, over the floor's fifth.
-fn with_layer(ids: &[u32]) -> String {
+pub fn with_layer(ids: &[u32]) -> String {
     let (width, data) = (ids.len(), packed(ids, ""));
     let layer = format!(
         r#"<layer name="New" width="{width}" height="1" offsety="128"><data encoding="base64">{data}</data></layer>"#

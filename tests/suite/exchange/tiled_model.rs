@@ -7,23 +7,23 @@ use super::{Outcome, fixture, imported, imported_from, imported_with, walls};
 use crate::support::Folder;
 
 /// Five squares by five, of 10 pixels.
-fn map(inside: &str) -> String {
+pub fn map(inside: &str) -> String {
     format!(
         r#"<map orientation="orthogonal" width="5" height="5" tilewidth="10" tileheight="10">{inside}</map>"#
     )
 }
 
 /// A layer from rows of digits.
-fn layer(attributes: &str, rows: &str) -> String {
+pub fn layer(attributes: &str, rows: &str) -> String {
     let ids: Vec<_> = rows.matches(char::is_numeric).collect();
     format!(r#"<layer {attributes}><data encoding="csv">{}</data></layer>"#, ids.join(","))
 }
 
-fn objects(name: &str, objects: &str) -> String {
+pub fn objects(name: &str, objects: &str) -> String {
     format!(r#"<objectgroup name="{name}">{objects}</objectgroup>"#)
 }
 
-fn ground() -> String {
+pub fn ground() -> String {
     layer(r#"name="Ground""#, &"1".repeat(25))
 }
 
@@ -40,7 +40,7 @@ fn every_shape_is_a_wall_on_the_squares_that_it_covers() {
     for (shape, squares) in [
         (r#"><polygon points="0,0 42,0 0,42"/>"#, "####. ###.. ##... #.... ....."),
         (r#"x="5" y="15"><polyline points="0,0 30,0 30,20"/>"#, "..... ####. ...#. ...#. ....."),
-        (r#"y="50"><polyline points="0,0 50,0"/>"#, "..... ..... ..... ..... #####"),
+        (r#"name="rock" y="50"><polyline points="0,0 50,0"/>"#, "..... ..... ..... ..... #####"),
         (r#"><polyline points="0,0 30,30"/>"#, "#.... .#... ..#.. ..... ....."),
         (r#"width="50" height="50"><ellipse/>"#, ".###. ##### ##### ##### .###."),
         (r#"width="50" height="50"><capsule/>"#, ".###. ##### ##### ##### .###."),
@@ -203,7 +203,7 @@ fn a_word_anywhere_names_the_start_and_the_report_names_the_notes() {
 }
 
 #[test]
-fn a_looped_wall_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
+fn a_loop_of_rock_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
     for (shape, wanted) in [
         (r#"<polyline points="0,0 24,0 24,16 0,16 0,0"/>"#, ".###.\n#...#\n#...#\n.###.\n"),
         (r#"<polygon points="0,0 24,0 24,2 2,2 2,16 0,16"/>"#, ".....\n.###.\n.#...\n.....\n"),
@@ -214,7 +214,7 @@ fn a_looped_wall_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
         folder.write(
             "map.tmx",
             format!(
-                r#"{map}<objectgroup name="Walls"><object id="1" x="8" y="8">{shape}</object></objectgroup></map>"#
+                r#"{map}<objectgroup name="Walls"><object id="1" type="rock" x="8" y="8">{shape}</object></objectgroup></map>"#
             ),
         );
         let sheet = folder.run(&["import", "map.tmx"]).out;

@@ -52,7 +52,13 @@ pub(super) fn opening(floor: FloorPlan, door: &Thing, side: Side) -> Value {
         let far = OpenSpace::of(floor, side.beyond());
         let level = far.level_under(centre);
         centre[1] = centre[1].max(level);
-        top = top.min(level + far.height);
+        let far_top = level + far.height;
+        top = match (near.is_sky, far.is_sky) {
+            (false, false) => top.min(far_top),
+            (false, true) => top,
+            (true, false) => far_top,
+            (true, true) => top.max(far_top),
+        };
         shared_width = shared_width.min(far.width);
     }
 

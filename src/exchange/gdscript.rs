@@ -52,7 +52,7 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String>
         out += "\n# The things of the game's own kinds, as in the JSON plan\n";
         out += &constant("OWN_THINGS", &things(floors, |thing| thing.own.is_some()));
     }
-    Ok(out + &tables(plan.rules()) + LETS_THROUGH)
+    Ok(out + &tables(&json::with_combined_rules(plan, floors)) + LETS_THROUGH)
 }
 
 /// The size classes in order, and the door rules, the monsters and the game's own kinds by name.

@@ -93,7 +93,9 @@ def tiled_draws_it(exports: Exports) -> None:
         return sum(pixels[start : start + 3]) > 3 * 165
 
     floor = exports.plan["floors"][0]
-    wrong = [(x, y) for x, y, square in squares(floor) if is_light(x, y, 30, 1) != (square != "#")]
+    covered = [thing["at"] for thing in floor["things"] if thing.get("side") == "east"]
+    shown = [(x, y, square) for x, y, square in squares(floor) if [x, y] not in covered]
+    wrong = [(x, y) for x, y, square in shown if is_light(x, y, 29, 15) != (square != "#")]
     expect("squares drawn wrongly", wrong, [])
     pixels_of = {None: (7, 25), "north": (11, 2), "east": (29, 11), "south": (11, 29), "west": (2, 11)}
     expect("thin walls not drawn", [it for it in thin_walls(floor) if is_light(*it[:2], *pixels_of[it[2]])], [])
@@ -137,7 +139,10 @@ def godot_loads_them(exports: Exports) -> None:
         expect(name.upper(), constants[name.upper()], value)
     prefixes = [name.removesuffix("LARGEST") for name in constants if name.endswith("_LARGEST")]
     found = [[constants[prefix + key] for key in ("WIDTH", "HEIGHT", "LARGEST")] for prefix in prefixes]
-    expect("the door rules", sorted(found), sorted(list(rule.values()) for rule in rules.values()))
+    combined = {f"{one}+{other}" for one in rules for other in rules}
+    written = [list(rule.values()) for name, rule in rules.items() if name not in combined]
+    expect("the door rules", sorted(found), sorted(written))
+    expect("DOOR_RULES", set(constants["DOOR_RULES"]), set(rules))
     expect("MONSTERS", set(constants["MONSTERS"]), set(plan["rules"]["monster"]))
     own = [thing["fields"] for floor in plan["floors"] for thing in floor["things"] if "fields" in thing]
     expect("the fields in OWN_THINGS", [thing["fields"] for thing in constants.get("OWN_THINGS", [])], own)

@@ -50,6 +50,18 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String>
     Ok(out + "]\n}\n")
 }
 
+/// The sheet's rules, with the door rules that the plan adds where several hold in one place.
+pub(crate) fn with_combined_rules(plan: &Plan, floors: &[FloorPlan]) -> Rules {
+    let mut rules = Rules::clone(plan.rules());
+    for floor in floors {
+        rules_by_square(*floor, &mut rules.door_rules);
+    }
+    for floor in floors {
+        edges::filled_edges(*floor, &mut rules.door_rules);
+    }
+    rules
+}
+
 /// The door rule on each square that has one. Where spans cross, a body must pass both rules, so
 /// the square gets one that is as strict as both, which is added to `table`.
 fn rules_by_square(

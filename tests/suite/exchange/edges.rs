@@ -100,6 +100,10 @@ fn the_script_has_the_side_and_the_rule_of_a_door_in_an_edge() {
     let mechanisms: Value = serde_json::from_str(listed.unwrap()).unwrap();
     assert_eq!(mechanisms[0]["side"], "east");
     assert_eq!(mechanisms[0]["rule"], "low");
+    assert!(
+        script
+            .contains(r#""low+thin": {"width": 1.2, "height": 2.0, "largest": SizeClass.MEDIUM}"#)
+    );
 }
 
 #[test]

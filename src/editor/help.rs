@@ -1,7 +1,7 @@
 //! The help page, made from the command table and the keymap in force.
 
 use super::command::{
-    CommandInfo, FloorStep, GROUPS, Guided, Pairs, PenTip, Side, StrokeTo, Tilt, WallSpread,
+    CommandInfo, FloorStep, GROUPS, Guided, Hand, Pairs, PenTip, StrokeTo, Tilt, WallSpread,
     ZoomStep,
 };
 use super::keymap::Binding;
@@ -142,10 +142,10 @@ fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
         vec![C::Raise(None), C::Lower(None), C::RaiseCeiling(None), C::LowerCeiling(None)];
     vec![
         (
-            vec![C::Forward, C::Backward, C::Face(Side::Left), C::Face(Side::Right)],
+            vec![C::Forward, C::Backward, C::Face(Hand::Left), C::Face(Hand::Right)],
             "step forward, backward; turn",
         ),
-        (vec![C::Sidestep(Side::Left), C::Sidestep(Side::Right)], "sidestep"),
+        (vec![C::Sidestep(Hand::Left), C::Sidestep(Hand::Right)], "sidestep"),
         (
             vec![C::Look(Tilt::Up), C::Look(Tilt::Down), C::Look(Tilt::Level)],
             "look up, down, level",

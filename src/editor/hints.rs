@@ -1,7 +1,7 @@
 //! The keys that the status line offers.
 
 use super::command::{
-    Claim, FloorStep, Guided, Neighbour, PenTip, Resolution, ResolveScope, Side, Tilt, WallSpread,
+    Claim, FloorStep, Guided, Hand, Neighbour, PenTip, Resolution, ResolveScope, Tilt, WallSpread,
 };
 
 use super::help::SIDES;
@@ -182,8 +182,8 @@ fn walking(editor: &Editor) -> Vec<(C, &'static str)> {
     let always = [
         (C::Back, "map"),
         (C::Forward, "step"),
-        (C::Face(Side::Left), "turn"),
-        (C::Sidestep(Side::Left), "sidestep"),
+        (C::Face(Hand::Left), "turn"),
+        (C::Sidestep(Hand::Left), "sidestep"),
         (C::Look(Tilt::Down), "look down"),
         (C::StepBack, "take back"),
         (C::Raise(None), "raise"),

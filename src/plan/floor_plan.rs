@@ -6,7 +6,7 @@ use std::ops::Deref;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::lines::Lines;
+use super::lines::LinesBySquare;
 use super::{Door, Edge, Plan, edge, heights};
 use crate::sheet::{
     Axis, Direction, Floor, Kind, Length, Name, Rect, Side, Square, Terrain, Thing, ThingKey,
@@ -27,8 +27,8 @@ pub(super) struct FloorIndex {
     pub doors: FxHashMap<ThingKey, Door>,
     /// The things that stand in each edge, in file order. An edge is [as stored](Side::as_stored).
     pub in_edges: FxHashMap<Side, Vec<ThingKey>>,
-    spans: Lines,
-    pub runs: Lines,
+    spans: LinesBySquare,
+    pub runs: LinesBySquare,
     rooms: BTreeMap<ThingKey, Rect>,
     /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
     busy: FixedBitSet,
@@ -205,8 +205,8 @@ impl FloorIndex {
             things: BTreeSet::new(),
             doors: FxHashMap::default(),
             in_edges: FxHashMap::default(),
-            spans: Lines::default(),
-            runs: Lines::default(),
+            spans: LinesBySquare::default(),
+            runs: LinesBySquare::default(),
             rooms: BTreeMap::new(),
             busy: FixedBitSet::with_capacity(floor.size().area()),
             obstructed: FixedBitSet::with_capacity(floor.size().area()),

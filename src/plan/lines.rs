@@ -9,9 +9,9 @@ use crate::sheet::{Rect, Square, ThingKey};
 
 const STRETCH: i32 = 64;
 
-/// Lines one square thick, each filed under every stretch of its row or column that it enters.
+/// LinesBySquare one square thick, each filed under every stretch of its row or column that it enters.
 #[derive(Debug, Default)]
-pub(crate) struct Lines(FxHashMap<Segment, Vec<Entry>>);
+pub(crate) struct LinesBySquare(FxHashMap<Segment, Vec<Entry>>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Segment {
@@ -39,7 +39,7 @@ fn file(line: Rect, key: ThingKey) -> (impl Iterator<Item = Segment>, Entry) {
     )
 }
 
-impl Lines {
+impl LinesBySquare {
     pub(crate) fn insert(&mut self, line: Rect, key: ThingKey) {
         let (stretches, entry) = file(line, key);
         for stretch in stretches {

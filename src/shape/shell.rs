@@ -220,16 +220,14 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         let half = space.width / 2.0;
         let rim = self.side / 2.0;
         self.lay_middle(square, space, surfaces);
-        // Air, in this floor or over it, makes squares unlike that are drawn alike.
-        let may_differ = self.floor.grid.may_have_air()
-            || self.storey.above().is_some_and(|it| it.floor.grid.may_have_air());
+
         for side in Direction::ALL {
             let near = space.line(side, half);
             let far = space.line(side, rim);
             let next = square.toward(side);
             match self.floor.edge(square, side) {
                 Edge::Wall if half == rim => {
-                    self.add_thin_wall(square, space, side);
+                    self.add_thin_wall(square, space, surfaces, side);
                     continue;
                 }
                 Edge::Rock if self.storey.runs_into_outside(square, next) => continue,
@@ -251,14 +249,28 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
                     self.sweep(wall, space.post(near[end]), space.post(far[end]), toward(inward));
                 }
             }
-            if may_differ || !self.floor.joins_freely(square, side) {
+            if !self.runs_on(square, side) {
                 self.add_opening(space, self.storey.space(next), side, wall);
             }
         }
     }
 
-    /// This square's half of a thin wall: its face, its ends where it stops, and out of doors its top.
-    fn add_thin_wall(&mut self, square: Square, mut space: OpenSpace, side: Direction) {
+    /// Whether a square's open air is sure to go on into its neighbour, with no step in it.
+    fn runs_on(&self, square: Square, side: Direction) -> bool {
+        // Air, in this floor or over it, makes squares unlike that are drawn alike.
+        let has_air = |storey: Storey| storey.floor.grid.may_have_air();
+        let may_differ = has_air(self.storey) || self.storey.above().is_some_and(has_air);
+        !may_differ && self.floor.joins_freely(square, side)
+    }
+
+    /// This square's half of a thin wall: its face, and each of its other sides that may be seen.
+    fn add_thin_wall(
+        &mut self,
+        square: Square,
+        mut space: OpenSpace,
+        surfaces: Surfaces,
+        side: Direction,
+    ) {
         let rim = self.side / 2.0;
         let face = rim - half_a_wall(self.floor.plan.rules());
         if space.is_sky {
@@ -269,15 +281,17 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         self.sweep(Surface::Walls, inner[0], inner[1], toward(side.opposite()));
         let along = side.axis().other().forward();
         for (end, way) in [along.opposite(), along].into_iter().enumerate() {
-            let goes_on = self.floor.edge(square.toward(way), side) == Edge::Wall
-                && !space.is_sky
-                && self.floor.ceiling(square.toward(way)) != Length::SKY;
-            if !goes_on && !self.floor.edge(square, way).is_solid() {
+            let goes_on = self.runs_on(square, way)
+                && self.floor.edge(square.toward(way), side) == Edge::Wall;
+            if space.is_sky || !goes_on {
                 self.sweep(Surface::Walls, inner[end], outer[end], toward(way));
             }
         }
-        if space.is_sky {
-            self.sweep(Surface::Walls, [inner[0][1], outer[0][1]], [inner[1][1], outer[1][1]], UP);
+        for (end, cover, facing) in [(0, surfaces.ground, DOWN), (1, surfaces.roof, UP)] {
+            if cover.is_none() || (space.is_sky && facing == UP) {
+                let [from, to] = [0, 1].map(|post| [inner[post][end], outer[post][end]]);
+                self.sweep(Surface::Walls, from, to, facing);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::shade::{Finish, Material, Rgb, rgb};
-use super::visible::{self, Sighting};
+use super::visible::{self, SeenFloor};
 use super::{Camera, Frame};
 use crate::checks::Fault;
 use crate::look::{Glyph, Moment, Role, Theme};
@@ -95,11 +95,11 @@ impl<'a> Scene<'a> {
         let mut frame = Frame::new(camera, side * f64::from(self.range), side);
         let stack = Stack::of(self.floor.plan);
         let own = stack.storey(self.floor.handle);
-        let mut sightings = visible::floors(own, &camera, self.range).into_iter();
-        let nearest = sightings.next().map(|it| it.squares).unwrap_or_default();
+        let mut seen_floors = visible::floors(own, &camera, self.range).into_iter();
+        let nearest = seen_floors.next().map(|it| it.squares).unwrap_or_default();
         let mut easel = Easel::new(self, own, frame, here);
         easel.draw(&nearest);
-        for Sighting { storey, squares, .. } in sightings {
+        for SeenFloor { storey, squares, .. } in seen_floors {
             // Another floor is drawn in its own heights, with the eye moved to match.
             let lift = storey.height_over(own);
             let monsters = match self.monsters {

@@ -16,7 +16,7 @@ const RAYS_A_SQUARE: f64 = 3.0;
 const MOST_FLOORS: usize = 8;
 
 /// What could show of one floor.
-pub(crate) struct Sighting<'a> {
+pub(crate) struct SeenFloor<'a> {
     pub storey: Storey<'a>,
     /// The squares that are open or outside, nearest first.
     pub squares: Vec<Square>,
@@ -29,13 +29,13 @@ pub(crate) struct Sighting<'a> {
 
 /// What no wall hides within `range` squares: of the eye's own floor first, and then of the floors
 /// that could show through air, pits and the sky.
-pub(crate) fn floors<'a>(storey: Storey<'a>, camera: &Camera, range: i32) -> Vec<Sighting<'a>> {
+pub(crate) fn floors<'a>(storey: Storey<'a>, camera: &Camera, range: i32) -> Vec<SeenFloor<'a>> {
     let side = millimetres(storey.floor.plan.rules().measures.square);
     let origin = [camera.origin[0] / side, camera.origin[2] / side];
     let here = Square::new(origin[0].floor() as i32, origin[1].floor() as i32);
     let area = Rect::of(here).widened(range + 2);
     let mut view =
-        FloorsInView { own: Sighting::new(storey, area), above: Vec::new(), below: Vec::new() };
+        FloorsInView { own: SeenFloor::new(storey, area), above: Vec::new(), below: Vec::new() };
     let (middle, half) = spread(camera);
     let rays = (2.0 * half * f64::from(range) * RAYS_A_SQUARE).ceil() as i32;
     for ray in 0..=rays {
@@ -53,13 +53,13 @@ pub(crate) fn floors<'a>(storey: Storey<'a>, camera: &Camera, range: i32) -> Vec
 
 /// A ray that has left the eye's floor never comes back, so each list goes away from that floor.
 struct FloorsInView<'a> {
-    own: Sighting<'a>,
-    above: Vec<Sighting<'a>>,
-    below: Vec<Sighting<'a>>,
+    own: SeenFloor<'a>,
+    above: Vec<SeenFloor<'a>>,
+    below: Vec<SeenFloor<'a>>,
 }
 
 impl<'a> FloorsInView<'a> {
-    fn all(&mut self) -> impl Iterator<Item = &mut Sighting<'a>> {
+    fn all(&mut self) -> impl Iterator<Item = &mut SeenFloor<'a>> {
         std::iter::once(&mut self.own).chain(&mut self.above).chain(&mut self.below)
     }
 
@@ -111,8 +111,8 @@ impl<'a> FloorsInView<'a> {
 
 /// Lets the ray on from floor to floor, away from `own`, wherever `next` gives a way.
 fn pass_on<'a>(
-    own: &Sighting<'a>,
-    floors: &mut Vec<Sighting<'a>>,
+    own: &SeenFloor<'a>,
+    floors: &mut Vec<SeenFloor<'a>>,
     next: impl Fn(Storey<'a>) -> Option<Storey<'a>>,
 ) {
     for index in 0..MOST_FLOORS {
@@ -122,14 +122,14 @@ fn pass_on<'a>(
             && let Some(storey) = next(nearer.storey)
         {
             if index == floors.len() {
-                floors.push(Sighting::new(storey, own.area));
+                floors.push(SeenFloor::new(storey, own.area));
             }
             floors[index].has_ray = true;
         }
     }
 }
 
-impl<'a> Sighting<'a> {
+impl<'a> SeenFloor<'a> {
     fn new(storey: Storey<'a>, area: Rect) -> Self {
         let seen = FixedBitSet::with_capacity(area.size().area());
         Self { storey, squares: Vec::new(), area, seen, has_ray: false }

@@ -50,6 +50,10 @@ fn the_map_shows_the_floor_below_and_the_inspector_says_who_falls() {
     for (square, wanted) in [("2,0", "drops to 2,0 on floor 2"), ("4,0", "lets in party")] {
         run(&mut editor, &format!("goto {square}"));
         let screen = frame(&mut editor, 110, 24).join("\n");
-        assert!(screen.contains("· :$:~●↓") && screen.contains(wanted), "{screen}");
+        assert!(
+            screen.contains("· :$:~●↓")
+                && screen.split_whitespace().collect::<Vec<_>>().join(" ").contains(wanted),
+            "{screen}"
+        );
     }
 }

@@ -101,8 +101,8 @@ fn a_refusal_gives_the_line_the_column_and_the_cause() {
         ("across = \"y\"", "id = \"my door\"", "17:6: `id`: `my door` cannot be an id"),
         (
             "[[floor]]",
-            "format = 3\n[[floor]]",
-            "1:10: `format`: this sheet is format 3 and needs a newer crawlspace",
+            "format = 4\n[[floor]]",
+            "1:10: `format`: this sheet is format 4 and needs a newer crawlspace",
         ),
         ("[[floor]]", "[floor]", "1:1: write this as `[[floor]]`"),
         ("#####\n#.=.#\n#####", "", "3:7: this floor's `map` has no rows"),

@@ -29,10 +29,13 @@ fn the_nearest_rules_file_overrides_key_by_key_and_the_sheet_overrides_both() {
 }
 
 #[test]
-fn the_rules_that_init_writes_change_nothing_until_they_are_uncommented() {
+fn the_rules_that_init_writes_add_three_kinds_and_change_nothing_until_they_are_uncommented() {
     let folder = Folder::new();
     folder.write("crawlspace.toml", Project::template());
-    assert_eq!(Project::of(&folder.path("a.sheet.toml")).unwrap().rules, Rules::built_in());
+    let mut rules = Rules::clone(&Project::of(&folder.path("a.sheet.toml")).unwrap().rules);
+    let kinds = std::mem::take(&mut rules.kinds);
+    assert_eq!(Vec::from_iter(kinds.keys().map(|name| name.as_str())), ["ladder", "sign", "torch"]);
+    assert_eq!(rules, *Rules::built_in());
     folder.write("crawlspace.toml", Project::template().replace("# step = 0.5", "step = 0.7"));
     assert_eq!(
         Project::of(&folder.path("a.sheet.toml")).unwrap().rules.measures.step,

@@ -4,6 +4,7 @@ use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::text;
 use crawlspace::unstable::travel::{Body, Gates, Mover};
 
+use crate::models;
 use crate::support::{Folder, editor_on, faults, read, run, saved, sketched};
 
 /// Why a straight walk along row 0 stops, or `reached`.
@@ -73,7 +74,7 @@ fn of_all_the_walls_round_a_lost_area_the_one_across_a_corridor_is_blamed() {
     assert_eq!(
         message_and_fix(&checked, "cut-off"),
         (
-            "the thin wall between 2,1 and 3,1 cuts off the exit and 7 squares".to_owned(),
+            "the thin wall between 2,1 and 3,1 cuts off the exit and 9 squares".to_owned(),
             "rub out the thin wall between 2,1 and 3,1".to_owned()
         )
     );
@@ -106,7 +107,7 @@ fn the_checks_on_doors_know_a_door_in_an_edge() {
         ("....\ndoor 1,0 side = 'east'\ndoor 2,0 side = 'west'", &["doubled-door 2,0"][..]),
         ("....\ndoor 1,0 side = 'east'\ndoor 1,0 side = 'west'", &[]),
         ("..==\ndoor 1,0 side = 'east'; rule = 'upper'", &["rule-does-not-fit 1,0"]),
-        ("....\ndoor 1,0 side = 'east'; span = 2", &["unknown-key 1,0"]),
+        ("....\ndoor 1,0 side = 'east'; span = 2", &["unknown-key"]),
         ("..== . ..11 . ..|", &[]),
     ] {
         assert_eq!(faults(&sketched(&format!("format 3\n{sketch}"))), wanted, "{sketch}");
@@ -138,16 +139,28 @@ fn a_bad_walls_layer_is_refused_with_its_place_and_cause() {
     }
 }
 
+#[test]
+fn a_large_sheet_has_the_same_soft_locks_with_thin_walls_as_with_rock() {
+    let soft_locks = |text: &str| {
+        let mut faults = faults(&read(text));
+        faults.retain(|fault| !fault.starts_with("unreachable-area"));
+        faults
+    };
+    let of_rock = soft_locks(&models::lattice(324, 324, None, false));
+    assert!(of_rock.iter().any(|fault| fault.starts_with("soft-lock")), "{of_rock:?}");
+    assert_eq!(soft_locks(&models::thin_lattice(324, 324, None)), of_rock);
+}
+
 const OLD: &str = "format = 2\n\n[[floor]]\nmap = '''\n....\n'''\nwalls = '''\n.|\n'''\n\n[[floor.thing]]\nkind = \"glass\"\nat = [3, 0]\nside = \"west\"\n";
 
 #[test]
 fn in_an_old_sheet_walls_and_side_are_unknown_keys_until_the_fix_adopts_them() {
     let checked = read(OLD);
-    assert_eq!(faults(&checked), ["unknown-key", "unknown-key 3,0"]);
+    assert_eq!(faults(&checked), ["unknown-key"; 2]);
     assert_eq!(walk(&checked, "rat", 0, 2), "reached");
     let mut editor = editor_on(OLD);
     run(&mut editor, "goto 3,0 | fix");
-    assert_eq!(saved(&editor), OLD.replace("format = 2", "format = 3"));
+    assert_eq!(saved(&editor), OLD.replace("format = 2", "format = 3").replace(".|", ".|.."));
     assert_eq!(walk(&editor.open.checked, "rat", 0, 2), "wall");
 }
 

@@ -113,7 +113,9 @@ fn a_switch_that_is_placed_on_rock_hangs_on_its_one_face_or_asks_which() {
     );
     press(&mut editor, "lhtswitch<Enter><Enter>");
     assert_eq!(things(&editor), ["switch 1,1 north", "switch 3,1 west"]);
-    assert!(frame(&mut editor, 80, 24).join("\n").contains("██/↑██/←██"));
+    run(&mut editor, "select all | set allow=unwired | goto 3,1");
+    let screen = frame(&mut editor, 80, 24).join("\n");
+    assert!(screen.contains("██/↑██/←██"), "{screen}");
     run(&mut editor, "move 4,1");
     assert_eq!(things(&editor)[1], "switch 3,1 east");
 }

@@ -99,7 +99,7 @@ impl Violation for UnknownKind {
         };
         let fixed = plan.sheet().recast(thing, other);
         Some(Fix {
-            title: format!("make it {}", words::one(&meant)),
+            title: format!("make it {}", words::one(meant)),
             actions: vec![Action::Thing(key, Box::new(fixed))],
             safety: Safety::Unsafe,
         })

@@ -254,9 +254,9 @@ macro_rules! with_commands {
                 /// Step backward. In a replay or a monster's walk, take its last step back.
                 "backward" Backward => first_person::backward;
                 /// Turn left or right by a quarter of a circle.
-                "face" Face(side: Side) => first_person::face;
+                "face" Face(side: Hand) => first_person::face;
                 /// Step to the side without turning.
-                "sidestep" Sidestep(side: Side) => first_person::sidestep;
+                "sidestep" Sidestep(side: Hand) => first_person::sidestep;
                 /// Tilt the view.
                 "look" Look(tilt: Tilt) => first_person::look;
             }

@@ -90,7 +90,7 @@ keywords! {
     ZoomStep, "word" { "in" => In, "out" => Out, "fit" => Fit }
     Neighbour, "word" { "next" => Next, "previous" => Previous }
     FitScope, "word" { "all" => All }
-    Side, "side" { "left" => Left, "right" => Right }
+    Hand, "side" { "left" => Left, "right" => Right }
     Resolution, "word" { "ours" => Ours, "theirs" => Theirs, "both" => Both }
     ResolveScope, "word" { "square" => Square, "all" => All }
     Tilt, "word" { "up" => Up, "down" => Down, "level" => Level }
@@ -147,7 +147,7 @@ pub enum FitScope {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum Hand {
     Left,
     Right,
 }

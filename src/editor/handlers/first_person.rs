@@ -1,7 +1,7 @@
 //! Walking the level, or watching someone walk it, from inside.
 
 use super::stepping;
-use crate::editor::command::{Side, Tilt};
+use crate::editor::command::{Hand, Tilt};
 use crate::editor::state::{Vantage, facing_on, heading};
 use crate::editor::{Editor, Mode, Outcome};
 use crate::sheet::{Direction, Place};
@@ -47,11 +47,11 @@ fn vantage(editor: &mut Editor) -> Outcome<&mut Vantage> {
     editor.open.vantage.as_mut().ok_or_else(|| "that is only for the first-person view".to_owned())
 }
 
-fn toward(facing: Direction, side: Side) -> Direction {
-    if side == Side::Right { facing.clockwise() } else { facing.clockwise().opposite() }
+fn toward(facing: Direction, side: Hand) -> Direction {
+    if side == Hand::Right { facing.clockwise() } else { facing.clockwise().opposite() }
 }
 
-pub(crate) fn face(editor: &mut Editor, side: Side) -> Outcome {
+pub(crate) fn face(editor: &mut Editor, side: Hand) -> Outcome {
     let vantage = vantage(editor)?;
     vantage.facing = toward(vantage.facing, side);
     Ok(())
@@ -85,7 +85,7 @@ pub(crate) fn backward(editor: &mut Editor) -> Outcome {
     }
 }
 
-pub(crate) fn sidestep(editor: &mut Editor, side: Side) -> Outcome {
+pub(crate) fn sidestep(editor: &mut Editor, side: Hand) -> Outcome {
     let way = toward(vantage(editor)?.facing, side);
     stepping::flee(editor, way)
 }

@@ -5,7 +5,7 @@ use super::layers::LeafLayer;
 use super::model::{TiledLayer, TiledTile};
 use super::objects::ResolvedObject;
 use super::properties::Property;
-use super::walls::Walls;
+use super::walls::WallRules;
 use crate::exchange::importing::{
     Fate, FieldOwner, ImportError, Ledger, SheetBuilder, ThingSource,
 };
@@ -52,7 +52,7 @@ pub(crate) fn list_tile(tile: &TiledTile, ledger: &mut Ledger) -> FieldOwner {
 /// Lists the properties of a tile that became no thing, and [settles](settle_properties) them.
 pub(crate) fn settle_tile(
     tile: &TiledTile,
-    walls: &Walls,
+    walls: &WallRules,
     ledger: &mut Ledger,
     fate: Fate,
     is_read: impl Fn(&Property) -> bool,
@@ -62,7 +62,7 @@ pub(crate) fn settle_tile(
 }
 
 /// Accounts for the properties of layers and tilesets that say which tiles are walls.
-pub(crate) fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger) {
+pub(crate) fn settle_wall_marks(source: TiledSource, walls: &WallRules, ledger: &mut Ledger) {
     for (owner, property) in shared_properties(source) {
         if walls.reads(property) {
             ledger.fields.settle(&owner, &property.name, Fate::WALLS);
@@ -75,7 +75,7 @@ pub(crate) fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut
 pub(crate) fn settle_properties<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
     owner: &FieldOwner,
-    walls: &Walls,
+    walls: &WallRules,
     ledger: &mut Ledger,
     fate: Fate,
     is_read: impl Fn(&Property) -> bool,

@@ -30,7 +30,7 @@ use layers::LeafLayer;
 use model::{TiledLayer, TiledMap};
 use objects::ObjectResolver;
 use tilesets::Tilesets;
-use walls::{WallCandidates, Walls};
+use walls::{WallCandidates, WallRules};
 
 /// The map property that marks a map as written by us. Its value is the sheet's format.
 const EXPORT_PROPERTY: &str = "crawlspace";
@@ -94,14 +94,14 @@ impl<'a> TiledSource<'a> {
         given: &[String],
         leaves: &[LeafLayer<'a>],
         builder: &mut SheetBuilder,
-    ) -> Result<Walls, ImportError> {
+    ) -> Result<WallRules, ImportError> {
         let mut candidates = WallCandidates::default();
         for leaf in leaves.iter().filter(|_| !given.is_empty()) {
             for object in &leaf.layer.objects {
                 candidates.add_object(&self.objects.resolve(object, leaf, builder)?);
             }
         }
-        Walls::given(given, leaves, self.tilesets, candidates)
+        WallRules::given(given, leaves, self.tilesets, candidates)
     }
 }
 

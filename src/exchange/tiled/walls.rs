@@ -17,7 +17,7 @@ const SOLID: &str =
 const OPEN: &str = "walkable passable";
 
 /// A tile is a wall if any of these says so.
-pub(crate) struct Walls(Vec<WallRule>);
+pub(crate) struct WallRules(Vec<WallRule>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum WallRule {
@@ -31,7 +31,7 @@ enum WallRule {
     Shapes,
 }
 
-impl Walls {
+impl WallRules {
     /// What `--walls` says. It may name anything in the map or its tilesets, used or not.
     pub(crate) fn given<'a>(
         given: &[String],
@@ -192,7 +192,7 @@ impl<'a> WallCandidates<'a> {
 
     /// A property is what the game itself reads, and so is a collision layer. They come before any
     /// other name, which may only say how a layer looks.
-    pub(crate) fn guess(&self) -> Walls {
+    pub(crate) fn guess(&self) -> WallRules {
         let properties = self.properties.iter().filter(|name| is_about_walls(name));
         let walls_among = |names: &BTreeSet<&str>, rule: fn(String) -> WallRule| {
             let walls = names.iter().filter(|name| names::guess(name) == Some(Meaning::ROCK));
@@ -209,7 +209,7 @@ impl<'a> WallCandidates<'a> {
             self.has_shapes.then_some(WallRule::Shapes).into_iter().collect(),
         ];
         let best = guesses.into_iter().find(|marks| !marks.is_empty());
-        Walls(best.into_iter().flatten().take(Self::MOST_GUESSES).collect())
+        WallRules(best.into_iter().flatten().take(Self::MOST_GUESSES).collect())
     }
 
     /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or

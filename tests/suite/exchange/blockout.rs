@@ -75,7 +75,7 @@ fn a_thin_wall_and_a_door_in_it_stand_on_the_edge() {
     let blockout = Blockout::sketched(
         "format 3\n#.. . . ..|\n#.. . . ..|\ndoor 1,1 side = 'east'; rule = 'upper'",
     );
-    assert_eq!(blockout.clearance([4.5, 1.0, 1.5], EAST), 2.925);
+    assert_eq!(blockout.clearance([4.5, 1.0, 1.5], EAST), 2.95);
     let doorway = [6.0, 1.0, 4.5];
     assert_eq!([EAST, SOUTH, UP].map(|axis| blockout.clearance(doorway, axis)), [6.0, 1.48, 2.6]);
 }
@@ -148,7 +148,7 @@ fn floors_with_thin_walls_and_air_have_no_gaps_and_face_inward() {
                     let hit = blockout.hit(eye, [turn.cos(), rise, turn.sin()]);
                     assert!(
                         matches!(hit, Some((_, true))),
-                        "ray {ray} from {square}, floor {number}: {hit:?}\n{sketch}"
+                        "ray {ray} from {eye:?}, {square} of floor {number}: {hit:?}\n{sketch}"
                     );
                 }
             }
@@ -312,7 +312,10 @@ impl Blockout {
             let distance = dot(cross(a, b), c) / facing;
             (is_inside && facing != 0.0 && distance > 0.0).then_some((distance, facing < 0.0))
         });
-        hits.min_by(|near, far| near.0.total_cmp(&far.0))
+        // An outer wall and the wall of the room behind it may lie back to back.
+        let rank =
+            |(distance, faces_it): &(f64, bool)| distance + if *faces_it { 0.0 } else { 1e-4 };
+        hits.min_by(|near, far| rank(near).total_cmp(&rank(far)))
     }
 
     /// From surface to surface through a point, to the millimetre.

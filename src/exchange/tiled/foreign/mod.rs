@@ -7,7 +7,7 @@ mod things;
 use rustc_hash::FxHashSet;
 
 use super::layers::{LeafLayer, report_hidden};
-use super::walls::{WallCandidates, Walls};
+use super::walls::{WallCandidates, WallRules};
 use super::{TiledSource, inventory, tiles};
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{FloorCanvas, ImportError, Legend, SheetBuilder};
@@ -15,7 +15,7 @@ use crate::sheet::Rect;
 
 struct ForeignMapReader<'a> {
     source: TiledSource<'a>,
-    walls: Walls,
+    walls: WallRules,
     walls_are_given: bool,
     legend: Legend<'a>,
     canvas: FloorCanvas,

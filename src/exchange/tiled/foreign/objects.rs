@@ -14,7 +14,7 @@ use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::model::TiledObject;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::exchange::tiled::properties::{kind_names, scalars};
-use crate::exchange::tiled::walls::{Walls, solid_property};
+use crate::exchange::tiled::walls::{WallRules, solid_property};
 use crate::sheet::{Kind, Terrain};
 
 /// The objects that are read once the floor has all its squares.
@@ -202,7 +202,7 @@ pub(super) fn settle_shape(
     object: &ResolvedObject,
     leaf: &LeafLayer,
     found: Option<NamedMeaning>,
-    walls: &Walls,
+    walls: &WallRules,
     ledger: &mut Ledger,
 ) -> LayerRef {
     let layer = ledger.layers.named(&leaf.layer.name);

@@ -9,7 +9,7 @@ use crate::exchange::tiled::grid_lines::{add_wall, edges_of_thing, edges_of_wall
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::exchange::tiled::properties::kind_names;
-use crate::exchange::tiled::walls::Walls;
+use crate::exchange::tiled::walls::WallRules;
 use crate::exchange::tiled::{TiledSource, inventory};
 use crate::sheet::{Floor, Kind, Place};
 
@@ -18,7 +18,7 @@ pub(super) fn add_thin_walls<'a>(
     source: TiledSource<'a>,
     lines: &[WaitingObject<'a>],
     legend: &Legend,
-    walls: &Walls,
+    walls: &WallRules,
     floor: &mut Floor,
     builder: &mut SheetBuilder,
 ) -> Result<(), ImportError> {

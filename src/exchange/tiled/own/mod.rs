@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::field_squares::DrawnSquares;
 use super::layers::LeafLayer;
 use super::properties::{Properties, TOML_PROPERTY, scalars};
-use super::walls::Walls;
+use super::walls::WallRules;
 use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, inventory, tiles};
 use crate::edit::Draft;
 use crate::exchange::ImportOptions;
@@ -34,7 +34,7 @@ const HEADING_KEYS: [&str; 3] = ["name", "storey", "ceiling"];
 struct OwnMapReader<'a> {
     source: TiledSource<'a>,
     legend: Legend<'a>,
-    walls: Walls,
+    walls: WallRules,
     /// What [`KINDS_PROPERTY`] lists.
     exported_kinds: Vec<&'a str>,
     /// The format that the map was exported in.

@@ -212,11 +212,10 @@ fn the_first_person_view_is_as_deep_as_the_blockout() {
                 for (x, y) in (0..60).map(|_| (rng.below(161), rng.below(91))) {
                     let from =
                         plus(scaled(eye.position, 0.001), scaled(UP, blockout.elevation(number)));
-                    let hit = blockout.hit(from, frame.camera.ray(x, y));
-                    let about = format!(
-                        "{} facing {facing:?}, pixel {x},{y} of floor {number}: {hit:?}\n{text}",
-                        at.square
-                    );
+                    let ray = frame.camera.ray(x, y);
+                    let hit = blockout.hit(from, ray);
+                    let about =
+                        format!("{from:?} along {ray:?} on floor {number}: {hit:?}\n{text}");
                     match (frame.depth(x, y), hit) {
                         (Some(depth), Some((wanted, true))) => {
                             assert!(

@@ -220,6 +220,11 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         let half = space.width / 2.0;
         let rim = self.side / 2.0;
         self.lay_middle(square, space, surfaces);
+        if half < rim
+            && self.storey.above().is_some_and(|it| it.opens_down(square) && it.is_outside(square))
+        {
+            self.add_alley_roofs(square, space);
+        }
 
         for side in Direction::ALL {
             let near = space.line(side, half);
@@ -251,6 +256,26 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
             }
             if !self.runs_on(square, side) {
                 self.add_opening(space, self.storey.space(next), side, wall);
+            }
+        }
+    }
+
+    /// The top of the stone round a narrow way under the sky, which shows from the storeys above.
+    fn add_alley_roofs(&mut self, square: Square, space: OpenSpace) {
+        let half = space.width / 2.0;
+        let rim = self.side / 2.0;
+        for side in Direction::ALL {
+            let mut stretches = Vec::new();
+            if side.axis() == Axis::Y {
+                stretches.extend([[-rim, -half], [half, rim]]);
+            }
+            if self.floor.edge(square, side).is_solid() {
+                stretches.push([-half, half]);
+            }
+            for ends in stretches {
+                let [from, to] = [half, rim]
+                    .map(|out| ends.map(|aside| space.post(space.point(side, out, aside))[1]));
+                self.sweep(Surface::Roofs, from, to, UP);
             }
         }
     }
@@ -298,7 +323,9 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
     /// A wall between two yards is of the usual height. The wall of a house goes up to its roof.
     fn top_of_outdoor_wall(&self, square: Square, side: Direction) -> f64 {
         let squares = square.side(side).squares();
-        let is_free = squares.iter().all(|it| self.storey.is_outdoors(*it));
+        let is_yard =
+            |it: &Square| self.storey.is_outdoors(*it) && self.floor.terrain(*it).is_wide();
+        let is_free = squares.iter().all(is_yard);
         let spaces = squares
             .map(|it| if is_free { OpenSpace::of(self.floor, it) } else { self.storey.space(it) });
         spaces.into_iter().map(|space| space.top_over(space.centre[1])).fold(f64::MIN, f64::max)

@@ -53,14 +53,19 @@ impl OpenSpace {
 
     /// The level of the floor under a point, were the square to reach that far.
     pub(crate) fn level_under(self, [x, _, z]: Point) -> f64 {
-        self.centre[1] + (x - self.centre[0]) * self.slope[0] + (z - self.centre[2]) * self.slope[1]
+        self.centre[1] + self.rise(x - self.centre[0], z - self.centre[2])
+    }
+
+    /// How much higher the floor is, so far east and south of the middle.
+    pub(crate) fn rise(self, east: f64, south: f64) -> f64 {
+        east * self.slope[0] + south * self.slope[1]
     }
 
     /// The point on the floor that lies `out` toward a side, and `aside` east or south of that.
     pub(crate) fn point(self, side: Direction, out: f64, aside: f64) -> Point {
         let out = if side == side.axis().forward() { out } else { -out };
         let [x, z] = if side.axis() == Axis::X { [out, aside] } else { [aside, out] };
-        let rise = x * self.slope[0] + z * self.slope[1];
+        let rise = self.rise(x, z);
         // To a tenth of a millimetre, so that neighbours agree on where they meet.
         [self.centre[0] + x, ((self.centre[1] + rise) * 10.0).round() / 10.0, self.centre[2] + z]
     }

@@ -36,8 +36,11 @@ pub(crate) fn shape_of(storey: Storey, key: ThingKey) -> Option<(Surface, Mesh)>
     if let Some((least, most)) =
         depth.map(|depth| stand.slab(HOLE * stand.space.width / 2.0, [-depth, 0.0]))
     {
+        // On a ramp, the top of the hole slopes with the floor.
+        let to_floor = |[x, y, z]: Point| [x, if y == 0.0 { stand.space.rise(x, z) } else { y }, z];
         for side in shape::sides_of_box(least, most).filter(|side| side.facing != UP) {
-            mesh.add(Sweep { facing: side.facing.map(|part| -part), ..side });
+            let [from, to] = [side.from, side.to].map(|line| line.map(to_floor));
+            mesh.add(Sweep { from, to, facing: side.facing.map(|part| -part) });
         }
     }
     Some((surface, mesh))

@@ -88,6 +88,13 @@ fn air_and_a_pit_open_into_the_floor_below_and_a_chasm_goes_deep() {
 }
 
 #[test]
+fn the_hole_of_a_pit_in_a_ramp_is_walled_up_to_the_floor() {
+    let blockout = Blockout::sketched("#.>.#  ...2.\npit 2,0");
+    let (distance, faces_it) = blockout.hit([7.5, 1.5, 1.5], EAST).unwrap();
+    assert_eq!(((distance * 1000.0).round(), faces_it), (1170.0, true));
+}
+
+#[test]
 fn from_the_street_a_house_has_its_upper_storey_and_a_bridge_its_underside() {
     let blockout = Blockout::sketched(
         "format 3\nfloor storey = 0\n#..#..# . .**\n#..#..# . .**\n#..#..# . .**\n#..#..# . .**\n\

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::output::{self, OutputFormat, json_square};
 use super::{ExitStatus, warnings};
 use crate::plan::Plan;
-use crate::sheet::{Class, Id, Length, Monster, Name, words};
+use crate::sheet::{Class, Direction, Id, Length, Monster, Name, words};
 use crate::travel::Body;
 use crate::travel::fit::{self, Opening};
 use crate::travel::fit_table::FitTable;
@@ -140,6 +140,7 @@ fn json(path: &Path, plan: &Plan, opening: &Opening, bodies: &[Body]) -> Value {
         "id": opening.thing().and_then(|key| plan.thing(key).id.as_ref()).map(Id::as_str),
         "floor": plan.sheet().floor_number(opening.at.floor),
         "at": json_square(opening.at.square),
+        "side": opening.side(plan).map(Direction::name),
         "squares": opening.squares.iter().copied().map(json_square).collect::<Value>(),
         "rule": opening.rule(plan).map(Name::as_str),
         "classes": classes.collect::<Map<_, _>>(),

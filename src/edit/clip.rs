@@ -133,7 +133,7 @@ impl ClipFloor {
     fn copy(floor: FloorPlan, area: Rect) -> Result<Self, Refusal> {
         let to_corner = Square::default() - area.first;
         let mut things = Vec::new();
-        for (key, thing) in floor.things_in(area) {
+        for (key, thing) in things_of_block(floor, area) {
             if !thing.conflicts.is_empty() {
                 return Err(format!("resolve the merge conflict at {} first", thing.at));
             }
@@ -144,7 +144,7 @@ impl ClipFloor {
             let is_inside = thing.own_squares().map(|square| area.contains(square)).collect();
             let mut clipped = Clipped {
                 key,
-                thing: Thing { at: thing.at + to_corner, ..thing.clone() },
+                thing: Thing { at: thing.at + to_corner, ..thing },
                 span,
                 is_inside,
             };
@@ -157,7 +157,10 @@ impl ClipFloor {
             ..floor.grid.get(square + -to_corner)
         });
         let mut walls = floor.walls_in(area);
-        walls.retain(|side| floor.is_open_on_both_sides(*side));
+        walls.retain(|side| {
+            floor.is_open(side.square)
+                && (floor.is_open(side.beyond()) || !area.contains(side.beyond()))
+        });
         for side in &mut walls {
             side.square = side.square + to_corner;
         }
@@ -180,6 +183,26 @@ impl ClipFloor {
         let walls = self.walls.iter().map(|side| motion.side(*side)).collect();
         Self { squares: Floor { grid, ..self.squares.clone() }, walls, things }
     }
+}
+
+/// The things on a block's squares, and in the edges round it. One that is written on the square
+/// outside such an edge comes back written on the square inside.
+fn things_of_block(floor: FloorPlan, area: Rect) -> Vec<(ThingKey, Thing)> {
+    let mut things = Vec::new();
+    for (key, thing) in floor.things_in(area.widened(1)) {
+        if area.contains(thing.at) {
+            things.push((key, thing.clone()));
+        } else if let Some(side) = thing.edge().map(Side::reversed)
+            && area.contains(side.square)
+            && floor.is_open(side.square)
+        {
+            things.push((
+                key,
+                Thing { at: side.square, side: Some(side.direction), ..thing.clone() },
+            ));
+        }
+    }
+    things
 }
 
 impl Clipped {

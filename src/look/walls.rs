@@ -63,7 +63,9 @@ impl Theme {
         let Some(EdgeLook { line: (glyph, style), sign, needs_sign }) = south else { return };
         let mut sign = sign.filter(|_| needs_sign);
         for column in [1, 0].into_iter().filter(|column| free[*column]) {
-            self.draw_edge(tile, column, sign.take().unwrap_or((self.glyph(glyph), style)));
+            let underlined =
+                sign.take().map(|(glyph, style)| (glyph, Style { underline: true, ..style }));
+            self.draw_edge(tile, column, underlined.unwrap_or((self.glyph(glyph), style)));
         }
     }
 

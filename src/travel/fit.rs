@@ -94,6 +94,11 @@ impl Opening {
         if let What::Door(key) | What::Stairs(key) = self.what { Some(key) } else { None }
     }
 
+    /// The side of its square, for a door in an edge.
+    pub(crate) fn side(&self, plan: &Plan) -> Option<Direction> {
+        plan.thing(self.thing()?).side
+    }
+
     pub(crate) fn rule<'a>(&self, plan: &'a Plan) -> Option<&'a Name> {
         plan.rule_of(plan.thing(self.thing()?))
     }

@@ -43,7 +43,9 @@ impl FitTable {
                 row.push(plan.sheet().floor_number(opening.at.floor).to_string());
             }
             row.extend([
-                opening.at.square.to_string(),
+                opening.side(plan).map_or(opening.at.square.to_string(), |side| {
+                    format!("{} {}", opening.at.square, side.name())
+                }),
                 opening.rule(plan).map_or("-", Name::as_str).to_owned(),
             ]);
             row.extend(verdicts(&fit, &classes).into_iter().map(str::to_owned));

@@ -102,6 +102,15 @@ fn glass_in_an_edge_is_blamed_where_it_stands_and_its_fix_leaves_no_wall() {
 }
 
 #[test]
+fn a_door_that_lacks_its_side_is_put_in_the_wall_that_cuts_the_way_off() {
+    let mut editor =
+        crate::support::editor("format 3\n..... . . ..|\nstart 0,0\ndoor 2,0\nexit 4,0");
+    run(&mut editor, "goto 1,0 | fix");
+    assert!(saved(&editor).contains("side = \"west\""), "{}", saved(&editor));
+    assert_eq!(faults(&read(&saved(&editor))), [""; 0]);
+}
+
+#[test]
 fn the_checks_on_doors_know_a_door_in_an_edge() {
     for (sketch, wanted) in [
         ("....\ndoor 1,0 side = 'east'\ndoor 2,0 side = 'west'", &["doubled-door 2,0"][..]),
@@ -109,6 +118,11 @@ fn the_checks_on_doors_know_a_door_in_an_edge() {
         ("..==\ndoor 1,0 side = 'east'; rule = 'upper'", &["rule-does-not-fit 1,0"]),
         ("....\ndoor 1,0 side = 'east'; span = 2", &["unknown-key"]),
         ("..== . ..11 . ..|", &[]),
+        ("...#\nglass 2,0 side = 'east'", &["bad-side 2,0"]),
+        ("....\ndoor 1,0 side = 'east'; one_way = 'south'", &["bad-side 1,0"]),
+        ("....\ndoor 1,0 side = 'east'; one_way = 'west'", &[]),
+        ("....\ntorch 1,0 facing = 'east'\n[kind.torch] on_wall = true", &["bad-side 1,0"]),
+        ("....\ntorch 1,0 facing = 'north'\n[kind.torch] on_wall = true", &[]),
     ] {
         assert_eq!(faults(&sketched(&format!("format 3\n{sketch}"))), wanted, "{sketch}");
     }
@@ -193,5 +207,8 @@ fn fit_lists_a_door_in_an_edge() {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", "format 3\n....\ndoor 1,0 side = 'east'; rule = 'upper'");
     let said = folder.run_ok(&["fit", "a.sheet.toml"]);
-    assert!(said.contains("1,0") && said.contains("the upper door admits up to medium"), "{said}");
+    assert!(
+        said.contains("1,0 east") && said.contains("the upper door admits up to medium"),
+        "{said}"
+    );
 }

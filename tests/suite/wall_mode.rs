@@ -5,7 +5,9 @@ use crawlspace::unstable::look::{BUILT_IN, Depth, Glyph, Theme};
 use crawlspace::unstable::screen::{Area, Buffer};
 use crawlspace::unstable::sheet::{Direction, Square};
 
-use crate::support::{Folder, Lines, draw, editor, faults, frame, frame_in, press, run, saved};
+use crate::support::{
+    Folder, Lines, draw, editor, editor_on, faults, frame, frame_in, press, run, saved,
+};
 
 fn hall() -> Editor {
     editor(&".....\n".repeat(4))
@@ -85,6 +87,59 @@ fn a_click_toggles_the_edge_under_it_and_a_drag_goes_straight_on() {
         editor.mouse(Mouse::Release);
     }
     assert_eq!(walls(&editor), ".._.. ..|.. ..|.. .....");
+}
+
+#[test]
+fn a_drag_draws_the_way_that_it_goes_whichever_edge_was_pressed() {
+    let mut editor = hall();
+    press(&mut editor, ",");
+    editor.mouse(Mouse::PressEdge(Square::new(1, 1).side(Direction::West)));
+    for x in 2..=3 {
+        editor.mouse(Mouse::Drag(Square::new(x, 1)));
+    }
+    editor.mouse(Mouse::Release);
+    assert_eq!(walls(&editor), "..... .___. ..... .....");
+    press(&mut editor, "u");
+    assert_eq!(walls(&editor), "");
+}
+
+#[test]
+fn a_block_takes_a_door_in_its_outline_whichever_square_that_is_written_on() {
+    let mut editor = editor(&".......\n".repeat(3));
+    run(
+        &mut editor,
+        "select 1,1 2,1 | walls round | goto 3,1 | door-in west | select 1,1 2,1 | flip x",
+    );
+    assert_eq!(things(&editor), ["door 1,1 west"]);
+    run(&mut editor, "undo | select 1,1 2,1 | copy | back | goto 4,1 | paste");
+    assert_eq!(things(&editor), ["door 3,1 west", "door 5,1 east"]);
+}
+
+#[test]
+fn a_stamp_keeps_the_walls_on_its_outline_and_lays_no_rock_round_them() {
+    let folder = Folder::new();
+    folder.sketch("a.sheet.toml", &".....\n".repeat(4));
+    folder.sketch("b.sheet.toml", &".....\n".repeat(4));
+    let drawing = ["select 1,1 3,2", "walls round", "goto 2,1", "door-in north", "select 1,1 3,2"];
+    folder.run_ok(&[&["apply", "a"], &drawing[..], &["keep-stamp box"]].concat());
+    folder.run_ok(&["apply", "b", "goto 1,1", "stamp box"]);
+    let [drawn, stamped] =
+        ["a.sheet.toml", "b.sheet.toml"].map(|name| editor_on(&folder.read(name)));
+    assert_eq!(things(&stamped), ["door 2,1 north"]);
+    assert!(walls(&drawn).ends_with(".|..| .L__| ....."), "{}", walls(&drawn));
+    assert_eq!(walls(&stamped), walls(&drawn));
+    assert!(!folder.read("b.sheet.toml").contains('#'));
+}
+
+#[test]
+fn in_first_person_what_hangs_on_the_wall_ahead_can_be_deleted() {
+    let mut editor = editor("#..#");
+    run(&mut editor, "goto 1,0");
+    press(&mut editor, "lP");
+    run(&mut editor, "place switch");
+    assert_eq!(things(&editor), ["switch 2,0 east"]);
+    press(&mut editor, "x");
+    assert_eq!(things(&editor), [""; 0]);
 }
 
 #[test]

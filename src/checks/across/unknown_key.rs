@@ -156,7 +156,11 @@ impl Violation for UnknownKey {
         let help = match self.later_format(context.plan) {
             Some((format, _)) => format!("; it {}", format.how_to_get()),
             None if known.is_empty() => "; a door with a `side` fills its edge".to_owned(),
-            None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
+            None if matches!(subject, Subject::Thing(_)) && origin.key() == Field::Side.name() => {
+"; only a door, glass or bars stands in an edge, and `facing` names the wall that a \
+ thing hangs on".to_owned()
+}
+None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
                 let format = SheetFormat::default().with_rules_table(OwnKind::TABLE);
                 format!(
                     "; kinds are tables, as in [kind.torch], and in a sheet they need \

@@ -78,10 +78,13 @@ impl Violation for DoubledDoor {
         let at = placed.thing.place();
         let other =
             earlier(placed).map_or(placed.thing.place(), |other| placed.plan.thing(other).place());
-        let message = format!(
-            "door at {} beside the door at {} across one passage: one is enough",
-            at.square, other.square
-        );
+        let message = match placed.thing.edge() {
+            Some(side) => format!("two doors in {side}: one is enough"),
+            None => format!(
+                "door at {} beside the door at {} across one passage: one is enough",
+                at.square, other.square
+            ),
+        };
         Message::new("one door is enough", message).relating([other])
     }
 

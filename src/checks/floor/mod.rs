@@ -1,5 +1,6 @@
 //! The checks that read one floor.
 
+mod bad_side;
 mod crawl_step;
 mod door_by_water;
 mod door_leaks;
@@ -29,6 +30,7 @@ pub(crate) static CHECKS: &[&Check] = &[
     &door_too_wide::CHECK,
     &rule_does_not_fit::CHECK,
     &thing_in_rock::CHECK,
+    &bad_side::CHECK,
     &stacked::CHECK,
     &unknown_monster::CHECK,
     &empty_pack::CHECK,

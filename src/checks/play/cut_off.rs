@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Violation};
 use crate::checks::{Check, Fix, Message};
 use crate::edit::Draft;
 use crate::plan::Plan;
-use crate::sheet::{Place, Severity, words};
+use crate::sheet::{Kind, Place, Severity, words};
 use crate::travel::play::{self, Blockage, Obstacle};
 use crate::travel::{Body, Reason};
 use crate::travel::{Cancel, Cancelled};
@@ -20,7 +20,7 @@ the most of it. If another fault already marks the place, such as `unknown-rule`
 that fault is the cause, and there is no `cut-off`.
 
 Depending on the obstacle, the fix lowers a single square, builds a ramp at each doorway, raises a
-ceiling, digs through a plug of rock, rubs out a thin wall, bridges one square of air, pairs stairs, or takes glass or bars away. If you want the
+ceiling, digs through a plug of rock, rubs out a thin wall or puts the door beside it in it, bridges one square of air, pairs stairs, or takes glass or bars away. If you want the
 area beyond to be out of reach, write `allow = [\"cut-off\"]`. That silences this fault and the
 faults that follow from it, except for those that are errors.",
     bad: "
@@ -88,18 +88,20 @@ impl CutOff {
     /// At the foot of an edge, and otherwise on what is in the way.
     pub(crate) fn place(&self, plan: &Plan) -> Place {
         let Blockage { from, to, obstacle, .. } = self.blockage;
+        let in_edge = |kind: Kind| {
+            let edge = self.blockage.filled_edge(plan).into_iter();
+            let mut things = edge.flat_map(|side| plan.floor(to.floor).things_in_edge(side));
+            things.find(|(_, thing)| thing.kind == kind).map_or(to, |(_, thing)| thing.place())
+        };
         match obstacle {
             Obstacle::Refusal(reason) if reason.is_at_edge() => from,
             Obstacle::Refusal(
                 Reason::DoorWidth(key, _) | Reason::DoorHeight(key, _) | Reason::UnknownRule(key),
             )
             | Obstacle::Gate(key) => plan.thing(key).place(),
-            Obstacle::Refusal(Reason::Glass | Reason::Bars(_) | Reason::OneWay(_))
-                if let Some(side) = self.blockage.filled_edge(plan)
-                    && let Some((_, thing)) = plan.floor(to.floor).things_in_edge(side).next() =>
-            {
-                thing.place()
-            }
+            Obstacle::Refusal(Reason::Glass) => in_edge(Kind::Glass),
+            Obstacle::Refusal(Reason::Bars(_)) => in_edge(Kind::Bars),
+            Obstacle::Refusal(Reason::OneWay(_)) => in_edge(Kind::Door),
             Obstacle::Plug(rock) => rock.on(to.floor),
             Obstacle::Refusal(_)
             | Obstacle::LoneStairs(_)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::checks::{Fix, Safety, removal};
 use crate::edit::Action;
 use crate::plan::{FloorPlan, Plan, edge_height};
-use crate::sheet::{Direction, Ground, Kind, Length, Square, Terrain, words};
+use crate::sheet::{Direction, Field, Ground, Kind, Length, Side, Square, Terrain, Thing, words};
 use crate::travel::Reason;
 use crate::travel::play::{Blockage, Obstacle};
 
@@ -50,11 +50,9 @@ pub(crate) fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
                 safety: Safety::Unsafe,
             })
         }
-        Obstacle::Refusal(Reason::Wall) => Some(Fix {
-            title: format!("rub out the thin wall between {from} and {to}"),
-            actions: vec![Action::RemoveWall(floor.handle, from.side(from.direction_to(to)?))],
-            safety: Safety::Unsafe,
-        }),
+        Obstacle::Refusal(Reason::Wall) => {
+            Some(open_wall(floor, from.side(from.direction_to(to)?)))
+        }
         Obstacle::Refusal(Reason::Air { .. }) if blockage.from.floor == blockage.to.floor => {
             bridge(floor, from, to)
         }
@@ -197,6 +195,30 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
     Fix {
         title: format!("raise the ceiling at {first}{} to {ceiling}", more.unwrap_or_default()),
         actions: low.iter().map(raised).collect(),
+        safety: Safety::Unsafe,
+    }
+}
+
+/// A door on a square beside the wall was most likely meant to be in it.
+fn open_wall(floor: FloorPlan, wall: Side) -> Fix {
+    let between = format!("the thin wall between {} and {}", wall.square, wall.beyond());
+    for side in [wall, wall.reversed()] {
+        let is_loose_door = |(_, it): &(_, &Thing)| {
+            it.kind == Kind::Door && it.side.is_none() && it.field(Field::Side.name()).is_some()
+        };
+        if let Some((key, door)) = floor.things_at(side.square).find(is_loose_door) {
+            let moved = Action::changing(key, door, |door| {
+                door.side = Some(side.direction);
+                door.across = None;
+                door.span = None;
+            });
+            let title = format!("put the {} in {between}", door.kind_and_square());
+            return Fix { title, actions: vec![moved], safety: Safety::Unsafe };
+        }
+    }
+    Fix {
+        title: format!("rub out {between}"),
+        actions: vec![Action::RemoveWall(floor.handle, wall)],
         safety: Safety::Unsafe,
     }
 }

@@ -4,7 +4,7 @@ use crate::editor::command::{WallSpread, WallState};
 use crate::editor::state::{PenTip, WallPen};
 use crate::editor::{Editor, Mode, Outcome};
 use crate::plan::Edge;
-use crate::sheet::{Direction, Side, Size, words};
+use crate::sheet::{Axis, Direction, Side, Size, words};
 
 pub(crate) fn mode(editor: &mut Editor) -> Outcome {
     if editor.open.area().size() != Size::new(1, 1) {
@@ -131,11 +131,24 @@ pub(crate) fn trace(editor: &mut Editor, direction: Direction) -> Outcome {
 /// Puts the pen down on an edge that has been clicked, to draw there if it has no wall.
 pub(in crate::editor) fn press(editor: &mut Editor, side: Side) -> Outcome {
     editor.open.jump(side.square.on(editor.open.cursor.floor));
-    let has_wall = editor.floor().edge(side.square, side.direction) == Edge::Wall;
-    let tip = if has_wall { PenTip::Rub } else { PenTip::Draw };
-    editor.input.pen = Some(WallPen { side: side.direction, tip });
+    editor.input.pen = Some(pen_to_toggle(editor, side.direction));
     editor.open.end_step();
     // A drag from here is part of the same undo step.
     editor.input.is_stroking = true;
     mark(editor)
+}
+
+/// If the pen does not run along an axis, takes back what it did when it was pressed, and presses it
+/// on the edge that does.
+pub(in crate::editor) fn turn_stroke(editor: &mut Editor, along: Axis) -> Outcome {
+    let Some(pen) = editor.pen().filter(|pen| !pen.runs_along(along)) else { return Ok(()) };
+    set_walls(editor, &[editor.open.cursor.square.side(pen.side)], pen.tip == PenTip::Rub)?;
+    let side = if along == Axis::X { Direction::South } else { Direction::West };
+    editor.input.pen = Some(pen_to_toggle(editor, side));
+    mark(editor)
+}
+
+fn pen_to_toggle(editor: &Editor, side: Direction) -> WallPen {
+    let has_wall = editor.floor().edge(editor.open.cursor.square, side) == Edge::Wall;
+    WallPen { side, tip: if has_wall { PenTip::Rub } else { PenTip::Draw } }
 }

@@ -5,7 +5,7 @@ use crate::editor::command::{PlaceArg, StrokeTo};
 use crate::editor::handlers::walls;
 use crate::editor::state::{Drag, PenTip};
 use crate::editor::{Button, Command, Editor, Mode, Outcome, Selection};
-use crate::sheet::{Direction, Offset, Side, Square};
+use crate::sheet::{Axis, Direction, Offset, Side, Square};
 
 #[derive(Debug, Clone)]
 pub enum Mouse {
@@ -69,18 +69,13 @@ pub(crate) fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
 fn drag_to(editor: &mut Editor, square: Square) -> Outcome {
     let from = editor.open.cursor;
     let Some(drag) = editor.input.drag.filter(|_| from.square != square) else { return Ok(()) };
+    if drag.button == Button::Paint && editor.pen().is_some() {
+        drag_pen(editor, drag, square)?;
+        editor.open.view.follows_cursor = false;
+        return Ok(());
+    }
     editor.input.drag = Some(Drag { has_moved: true, ..drag });
     match drag.button {
-        // The wall goes straight on from where it was begun, however the hand wanders.
-        Button::Paint if let Some(pen) = editor.pen() => {
-            for way in Direction::ALL.into_iter().filter(|way| pen.runs_along(way.axis())) {
-                while editor.open.cursor.square.toward(way).distance(square)
-                    < editor.open.cursor.square.distance(square)
-                {
-                    editor.run(&Command::Trace(way))?;
-                }
-            }
-        }
         Button::Paint => editor.run(&Command::Stroke(StrokeTo::Square(square)))?,
         Button::Select => {
             let begun = editor.open.selection.filter(|_| drag.has_moved);
@@ -90,5 +85,24 @@ fn drag_to(editor: &mut Editor, square: Square) -> Outcome {
         }
     }
     editor.open.view.follows_cursor = false;
+    Ok(())
+}
+
+/// The wall goes straight on from where it was begun, however the hand wanders.
+fn drag_pen(editor: &mut Editor, drag: Drag, to: Square) -> Outcome {
+    let Offset { x, y } = to - editor.open.cursor.square;
+    // A square is only two cells, so a press often misses the edge that the drag then runs along.
+    if !drag.has_moved && (x == 0 || y == 0) && (x + y).abs() >= 2 {
+        walls::turn_stroke(editor, if y == 0 { Axis::X } else { Axis::Y })?;
+    }
+    let Some(pen) = editor.pen() else { return Ok(()) };
+    for way in Direction::ALL.into_iter().filter(|way| pen.runs_along(way.axis())) {
+        while editor.open.cursor.square.toward(way).distance(to)
+            < editor.open.cursor.square.distance(to)
+        {
+            editor.run(&Command::Trace(way))?;
+            editor.input.drag = Some(Drag { has_moved: true, ..drag });
+        }
+    }
     Ok(())
 }

@@ -138,6 +138,14 @@ impl OpenSheet {
         here.sort_by_key(|(key, thing)| {
             (Some(*key) != self.chosen, thing.side.is_some(), thing.at != square, thing.kind)
         });
+        // In first person, what hangs on the wall ahead is on the party's own square.
+        if let Some(vantage) = self.vantage {
+            let ahead = vantage.at.square.side(vantage.facing);
+            let hung = floor
+                .things_at(ahead.square)
+                .filter(|(_, it)| it.at != square && floor.wall_under(it) == Some(ahead));
+            here.splice(..0, hung);
+        }
         here
     }
 

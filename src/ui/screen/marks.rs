@@ -3,10 +3,10 @@
 
 use super::wires;
 use crate::checks::FaultRef;
+use crate::edit::Stamp;
 use crate::editor::Preview;
 use crate::editor::{Editor, Gesture, Mode, PenTip, SimulatedMonster};
 use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials};
-use crate::plan::FloorPlan;
 use crate::sheet::{FieldType, Kind, Place, Rect, Square, Thing, value};
 use crate::travel::{Body, Stop};
 
@@ -253,10 +253,11 @@ impl Marks<'_> {
     }
 
     /// A stamp that is not placed yet, in the colour of a selection.
-    fn stamp(&mut self, floor: FloorPlan) {
+    fn stamp(&mut self, stamp: &Stamp) {
         let theme = self.theme;
-        let by = self.editor.open.cursor.square - Square::default();
-        let Some(shown) = floor.bounds().intersection(self.visible.shifted(-by)) else { return };
+        let floor = stamp.floor_for(&self.editor.floor());
+        let by = self.editor.open.cursor.square - stamp.area.first;
+        let Some(shown) = stamp.area.intersection(self.visible.shifted(-by)) else { return };
         let style = theme.style(Role::Text).under(theme.style(Role::Selection));
         let tiles = shown.squares().zip(Tiles::bare(theme, Moment(None), floor, shown).tiles);
         for (square, tile) in tiles.filter(|(square, _)| floor.is_open_or_wall(*square)) {
@@ -277,7 +278,7 @@ impl Marks<'_> {
             _ => None,
         };
         if let Some(stamp) = self.editor.input.stamp.as_ref().filter(|_| aim == Gesture::Stamp) {
-            self.stamp(stamp.floor_for(&self.editor.floor()));
+            self.stamp(stamp);
         }
         let squares = area
             .and_then(|area| area.intersection(self.visible))

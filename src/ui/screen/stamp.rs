@@ -14,7 +14,7 @@ pub(crate) fn rows_for(menu: &Menu) -> u16 {
         .items()
         .iter()
         .map_while(|item| if let Choice::Stamp(stamp) = &item.choice { Some(stamp) } else { None });
-    stamps.map(|stamp| stamp.clip.size().height.min(16) as u16 + 2).max().unwrap_or(0)
+    stamps.map(|stamp| (stamp.area.last.y + 1).min(16) as u16 + 2).max().unwrap_or(0)
 }
 
 /// What does not fit is cut off.
@@ -24,7 +24,7 @@ pub(crate) fn draw(canvas: &mut Canvas, stamp: &Stamp, mut area: Area) {
         cut_left(&mut area, 2);
         let mut own = cut_left(&mut area, (2 * floor.size().width as u16).max(9));
         let caption = match floor.heading.storey {
-            _ if stamp.clip.floor_count() == 1 => floor.size().to_string(),
+            _ if stamp.clip.floor_count() == 1 => stamp.clip.size().to_string(),
             Some(storey) => format!("storey {storey}"),
             None => format!("floor {number}"),
         };

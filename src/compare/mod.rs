@@ -25,6 +25,7 @@ mod pairing;
 mod picture;
 mod runs;
 mod things;
+pub(crate) mod walls;
 
 pub(crate) use blocks::{MovedBlock, PairingWithBlocks};
 pub(crate) use changes::{Difference, differences, rule_differences};

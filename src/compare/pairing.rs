@@ -6,9 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::overlay::changed_runs;
+use super::walls::{changed_walls, mean_the_same};
 use super::{FloorPair, OldAndNew, Pictures, Twin, expects, floors, things};
 use crate::sheet::{
-    Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Thing, ThingKey,
+    Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Side, Thing, ThingKey,
 };
 
 pub(crate) struct Pairing<'a> {
@@ -123,6 +124,14 @@ impl<'a> Pairing<'a> {
         changed_runs(old, new).map(|run| run.rect())
     }
 
+    /// The edges of an old floor that have gained or lost a thin wall, in the old floor's
+    /// coordinates.
+    pub(crate) fn redrawn_walls(&self, old: FloorKey) -> impl Iterator<Item = Side> {
+        self.paired_floor(old).into_iter().flat_map(|PairedFloor { old, new, shift }| {
+            changed_walls(self.pictures.old.of(old), self.pictures.new.of(new), shift)
+        })
+    }
+
     pub(crate) fn twin(&self, old: ThingKey) -> Option<Twin> {
         self.things.get(&old).copied()
     }
@@ -177,12 +186,13 @@ impl<'a> Pairing<'a> {
         let Some(new) = self.new.floor(pair.new) else { return false };
         old.to_table() == new.to_table()
             && self.redrawn(pair.old).next().is_none()
+            && self.redrawn_walls(pair.old).next().is_none()
             && self.old.things_on(pair.old).count() == self.new.things_on(pair.new).count()
             && self.old.things_on(pair.old).all(|(key, thing)| self.is_unchanged(key, thing))
     }
 
     fn is_unchanged(&self, key: ThingKey, old: &Thing) -> bool {
-        self.twin_thing(key) == Some(&self.thing_in_new_terms(old))
+        self.twin_thing(key).is_some_and(|twin| mean_the_same(twin, &self.thing_in_new_terms(old)))
     }
 
     /// From now on, an old floor and its things count as deleted, and whatever they had become

@@ -2,7 +2,8 @@
 //!
 //! Two files may use different letters for the same height. A **picture** has the values in metres
 //! instead. It stores each row as **runs**, which are open squares that lie side by side and have
-//! the same values. Rock is left out, and so are the heights and ceilings under rock.
+//! the same values. Rock is left out, and so are the heights and ceilings under rock. Thin walls
+//! are listed apart from the squares.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -11,7 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::RowRun;
 use crate::edit::Turn;
-use crate::sheet::{Floor, FloorKey, Ground, Length, Rect, Sheet, Square, Terrain};
+use crate::sheet::{
+    Direction, Floor, FloorKey, Ground, Length, Rect, Sheet, Side, Square, Terrain, Walls,
+};
 
 /// What an open square has in each layer. Wherever an `Option<Layers>` stands for a square, `None`
 /// is rock.
@@ -26,6 +29,7 @@ pub(crate) struct Layers {
 #[derive(Default, PartialEq, Eq)]
 pub(crate) struct Picture {
     rows: Vec<Vec<OpenRun>>,
+    walls: Vec<Side>,
 }
 
 /// One run in a row of a picture.
@@ -78,7 +82,13 @@ impl Layers {
 
 impl Picture {
     pub(crate) fn of(floor: &Floor) -> Self {
-        Self { rows: (0..floor.size().height).map(|y| open_runs(floor, y)).collect() }
+        let rows = (0..floor.size().height).map(|y| open_runs(floor, y)).collect();
+        Self { rows, walls: walls_of(floor) }
+    }
+
+    /// Its thin walls as they are stored, in reading order.
+    pub(super) fn walls(&self) -> &[Side] {
+        &self.walls
     }
 
     pub(super) fn height(&self) -> i32 {
@@ -138,6 +148,25 @@ fn open_runs(floor: &Floor, y: i32) -> Vec<OpenRun> {
         }
     }
     runs
+}
+
+fn walls_of(floor: &Floor) -> Vec<Side> {
+    let mut walls = Vec::new();
+    if !floor.grid.may_have_walls() {
+        return walls;
+    }
+    for y in 0..floor.size().height {
+        for (x, cell) in (0..).zip(floor.grid.row(y)) {
+            let Walls { west, south } = cell.walls;
+            if south {
+                walls.push(Square::new(x, y).side(Direction::South));
+            }
+            if west {
+                walls.push(Square::new(x, y).side(Direction::West));
+            }
+        }
+    }
+    walls
 }
 
 fn has_run(row: &[OpenRun], run: &OpenRun) -> bool {

@@ -30,6 +30,9 @@ impl Draft<'_> {
                 Conflict::Squares { .. } => {
                     return self.resolve_squares(holder, &thing, &conflict, side, within);
                 }
+                Conflict::Walls { .. } => {
+                    return self.resolve_walls(holder, &thing, &conflict, side, within);
+                }
                 Conflict::Key { of, path, ours, theirs } => {
                     let new = side.pick(ours, theirs);
                     match of {
@@ -51,7 +54,7 @@ impl Draft<'_> {
                 Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => {
                     self.order_floors(&theirs)?
                 }
-                Conflict::LeftBehind { side: own, shift, turned } if own != side => {
+                Conflict::LeftBehind { side: own, shift, turned, .. } if own != side => {
                     let at = Conflict::carried_square(thing.at, shift);
                     self.change_thing(holder, |thing| thing.at = at)?;
                     for (key, value) in &turned {
@@ -149,11 +152,7 @@ impl Draft<'_> {
         if let Some((square, rest)) =
             Conflict::of_squares(conflict.clashes(note.at).filter(|clash| !is_wanted(clash)))
         {
-            let rest = rest.on_note(square.on(note.floor));
-            match self.sheet().thing(holder) {
-                Some(_) => _ = self.add_thing(rest)?,
-                None => self.put_thing(holder, rest)?,
-            }
+            self.leave_unresolved(holder, rest.on_note(square.on(note.floor)))?;
         }
         let taken = || {
             conflict
@@ -167,6 +166,39 @@ impl Draft<'_> {
             self.set_ground((square + shift).on(note.floor), ground)?;
         }
         Ok(())
+    }
+
+    fn resolve_walls(
+        &mut self,
+        holder: ThingKey,
+        note: &Thing,
+        conflict: &Conflict,
+        side: MergeSide,
+        within: Option<Rect>,
+    ) -> Result<(), Refusal> {
+        let mut rest = Vec::new();
+        for clash in conflict.wall_clashes(note.at) {
+            let squares = clash.edge.squares();
+            if within.is_none_or(|area| squares.iter().any(|square| area.contains(*square))) {
+                self.set_wall(note.floor, clash.edge, clash.wall_in == side)?;
+            } else {
+                rest.push(clash);
+            }
+        }
+        match Conflict::of_walls(&rest) {
+            Some((square, rest)) => {
+                self.leave_unresolved(holder, rest.on_note(square.on(note.floor)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Adds the note for what is left of a patch. It takes the old note's key, if that is free.
+    fn leave_unresolved(&mut self, holder: ThingKey, note: Thing) -> Result<(), Refusal> {
+        match self.sheet().thing(holder) {
+            Some(_) => self.add_thing(note).map(drop),
+            None => self.put_thing(holder, note),
+        }
     }
 
     fn set_thing_key(

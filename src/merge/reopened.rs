@@ -10,7 +10,7 @@ use toml::{Table, Value};
 use super::Sides;
 use crate::compare::Pairing;
 use crate::sheet::{
-    Conflict, ConflictScope, Expect, Field, FloorKey, Square, Thing, ThingKey, value,
+    Conflict, ConflictScope, Expect, Field, FloorKey, Side, Square, Thing, ThingKey, value,
 };
 
 pub(crate) struct Reopened<'a>(Vec<ReopenedConflict<'a>>);
@@ -43,6 +43,13 @@ impl<'a> Reopened<'a> {
         let clashes =
             self.on_floor(floor).flat_map(|entry| entry.conflict.clashes(entry.holder.at));
         clashes.map(|clash| clash.square)
+    }
+
+    /// The edges of a floor of the base that were in dispute.
+    pub(crate) fn walls(&self, floor: FloorKey) -> impl Iterator<Item = Side> {
+        let entries = self.on_floor(floor);
+        let clashes = entries.flat_map(|entry| entry.conflict.wall_clashes(entry.holder.at));
+        clashes.map(|clash| clash.edge)
     }
 
     /// Whether the order of the floors was in dispute.

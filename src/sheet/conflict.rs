@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{Ground, Kind, Length, Offset, Place, Square, Thing, limits};
+use super::{Direction, Ground, Kind, Length, Offset, Place, Side, Square, Thing, limits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "about", rename_all = "kebab-case", deny_unknown_fields)]
@@ -15,6 +15,10 @@ pub enum Conflict {
     /// A patch of squares that the two sides drew differently.
     Squares {
         runs: Vec<ClashingRun>,
+    },
+    /// Some edges near each other, on each of which only one side has a thin wall.
+    Walls {
+        edges: Vec<ClashingEdge>,
     },
     /// A key that the two sides gave different values. `None` is a key that is left out.
     Key {
@@ -30,20 +34,23 @@ pub enum Conflict {
         side: MergeSide,
         pair: u32,
     },
-    /// A side placed or pointed this thing where the other side may have moved or turned a block.
-    /// The thing is as that side left it. Had it gone with the block, it would be `shift` further
-    /// on, and have the `turned` keys.
+    /// A side placed or pointed this thing where the other side may have moved the squares.
+    /// The thing is as that side left it. Had it gone with them, it would be `shift` further on,
+    /// and have the `turned` keys.
     LeftBehind {
         side: MergeSide,
+        #[serde(default, skip_serializing_if = "Upheaval::is_block")]
+        by: Upheaval,
         #[serde(default)]
         shift: [i32; 2],
         #[serde(default, skip_serializing_if = "Table::is_empty")]
         turned: Table,
     },
-    /// A side added this floor, and tied it to one on which the other side has moved or turned a
-    /// block.
+    /// A side added this floor, and tied it to one on which the other side has moved squares.
     FloorLeftBehind {
         side: MergeSide,
+        #[serde(default, skip_serializing_if = "Upheaval::is_block")]
+        by: Upheaval,
     },
     /// The floors by their numbers in the merged sheet, in the order that their side has them.
     FloorOrder {
@@ -69,6 +76,42 @@ pub enum ConflictScope {
 pub enum MergeSide {
     Ours,
     Theirs,
+}
+
+/// How a side has moved some of a floor's squares.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Upheaval {
+    /// It shifted, flipped or turned a block.
+    #[default]
+    Block,
+    /// It inserted or deleted rows or columns.
+    Lines,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClashingEdge {
+    /// From the note's square to the one that holds the edge.
+    offset: [i16; 2],
+    side: HeldSide,
+    /// The side of the merge that has the wall.
+    wall_in: MergeSide,
+}
+
+/// One of the two edges that a square holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum HeldSide {
+    West,
+    South,
+}
+
+/// An edge, and the only side of the merge that has a thin wall there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct WallClash {
+    pub edge: Side,
+    pub wall_in: MergeSide,
 }
 
 /// Some squares of one row that clash in the same way.
@@ -148,6 +191,29 @@ impl Conflict {
         squares.take(limits::SIDE.pow(2) as usize)
     }
 
+    /// The conflict for some edges, and the square for its note. `None` if there are no edges.
+    pub(crate) fn of_walls(clashes: &[WallClash]) -> Option<(Square, Self)> {
+        let first = clashes.first()?.edge.as_stored().square;
+        let mut edges = Vec::new();
+        for &WallClash { edge, wall_in } in clashes {
+            let Side { square, direction } = edge.as_stored();
+            let offset = [square.x - first.x, square.y - first.y].map(|by| by as i16);
+            let side = if direction == Direction::West { HeldSide::West } else { HeldSide::South };
+            edges.push(ClashingEdge { offset, side, wall_in });
+        }
+        Some((first, Self::Walls { edges }))
+    }
+
+    /// The edges of a conflict about walls whose note is at `note`. Other conflicts have none.
+    pub(crate) fn wall_clashes(&self, note: Square) -> impl Iterator<Item = WallClash> {
+        let edges = if let Self::Walls { edges } = self { edges.as_slice() } else { &[] };
+        edges.iter().map(move |&ClashingEdge { offset: [x, y], side, wall_in }| {
+            let square = note + Offset { x: x.into(), y: y.into() };
+            let direction = if side == HeldSide::West { Direction::West } else { Direction::South };
+            WallClash { edge: square.side(direction), wall_in }
+        })
+    }
+
     /// Where a thing that was left behind on `square` would be, had it gone with the block.
     pub(crate) fn carried_square(square: Square, [x, y]: [i32; 2]) -> Square {
         Square::new(square.x.saturating_add(x), square.y.saturating_add(y))
@@ -166,6 +232,13 @@ impl Conflict {
     /// A note that holds it.
     pub(crate) fn on_note(self, place: Place) -> Thing {
         Thing { conflicts: vec![self], ..Thing::new(Kind::Note, place) }
+    }
+}
+
+impl Upheaval {
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde calls it with a reference")]
+    fn is_block(&self) -> bool {
+        *self == Self::Block
     }
 }
 

@@ -40,7 +40,7 @@ pub(crate) mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use conflict::{Clash, Conflict, ConflictScope, MergeSide};
+pub(crate) use conflict::{Clash, Conflict, ConflictScope, MergeSide, Upheaval, WallClash};
 pub use direction::{Axis, Direction};
 pub(crate) use expect::{Expect, Who};
 pub(crate) use field::Field;

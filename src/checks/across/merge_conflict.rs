@@ -4,7 +4,8 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message, Subject};
 use crate::plan::Plan;
 use crate::sheet::{
-    Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Square, Thing, ThingKey, words,
+    Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Square, Thing, ThingKey, Upheaval,
+    WallClash, words,
 };
 use crate::text::emit;
 
@@ -59,6 +60,12 @@ impl Violation for Unresolved {
             .collect();
         let (what, [ours, theirs]) = match conflict {
             Conflict::Squares { .. } => describe_squares(conflict, thing),
+            Conflict::Walls { .. } => {
+                let clashes: Vec<_> = conflict.wall_clashes(thing.at).collect();
+                let squares = clashes.iter().flat_map(|clash| clash.edge.squares());
+                related.extend(squares.take(MOST_RELATED).map(|square| square.on(thing.floor)));
+                describe_walls(&clashes)
+            }
             Conflict::Key { of, path, ours, theirs } => {
                 let value = |value: &Option<Value>| {
                     value.as_ref().map_or("left out".to_owned(), emit::value)
@@ -79,32 +86,41 @@ impl Violation for Unresolved {
                     .map(|each| if each == *side { own.clone() } else { other.clone() });
                 (name_of(placed, *of) + why, versions)
             }
-            Conflict::LeftBehind { side, shift: [0, 0], turned } if turned.is_empty() => {
+            Conflict::LeftBehind { side, by, shift: [0, 0], turned } if turned.is_empty() => {
                 return left_to_you(
                     &name_of(placed, ConflictScope::Thing),
                     *side,
                     "placed or pointed",
-                    "to or from there",
+                    match by {
+                        Upheaval::Block => "moved or turned a block to or from there",
+                        Upheaval::Lines => "deleted a row or a column that it needs",
+                    },
                 );
             }
-            Conflict::FloorLeftBehind { side } => {
+            Conflict::FloorLeftBehind { side, by } => {
                 return left_to_you(
                     &name_of(placed, ConflictScope::Floor),
                     *side,
-                    "added",
-                    "above or below it",
+                    match by {
+                        Upheaval::Block => "added",
+                        Upheaval::Lines => "added or tied",
+                    },
+                    match by {
+                        Upheaval::Block => "moved or turned a block above or below it",
+                        Upheaval::Lines => "inserted or deleted rows or columns above or below it",
+                    },
                 );
             }
-            Conflict::LeftBehind { side, shift, turned } => {
+            Conflict::LeftBehind { side, by, shift, turned } => {
                 let carried = Conflict::carried_square(thing.at, *shift);
                 if plan.floor(thing.floor).contains(carried) && carried != thing.at {
                     related.push(carried.on(thing.floor));
                 }
-                let what = format!(
-                    "whether {} at {} goes with a block that moved",
-                    thing.called(),
-                    thing.at
-                );
+                let question = match by {
+                    Upheaval::Block => "goes with a block that moved",
+                    Upheaval::Lines => "is on the right side of rows or columns that came or went",
+                };
+                let what = format!("whether {} at {} {question}", thing.called(), thing.at);
                 let version = |each| {
                     if each == *side {
                         "to leave it as it is".to_owned()
@@ -150,11 +166,11 @@ fn describe_carried(thing: &Thing, square: Square, turned: &Table) -> String {
 }
 
 /// For a conflict that has no second version to offer.
-fn left_to_you(what: &str, side: MergeSide, deed: &str, near: &str) -> Message {
+fn left_to_you(what: &str, side: MergeSide, deed: &str, other_deed: &str) -> Message {
     let lines = vec![
         format!("{what} may be out of place"),
         format!("{}: {deed} it", side.name()),
-        format!("{}: moved or turned a block {near}", side.other().name()),
+        format!("{}: {other_deed}", side.other().name()),
         "move it if you need to; taking either side then leaves it as it is".to_owned(),
     ];
     Message { lines: lines.clone(), ..Message::new("merge conflict", lines.join("; ")) }
@@ -180,6 +196,22 @@ fn describe_squares(conflict: &Conflict, note: &Thing) -> (String, [String; 2]) 
             "{first}{}",
             if grounds.all(|other| other == first) { "" } else { " here, and varies" }
         )
+    };
+    (what, MergeSide::BOTH.map(version))
+}
+
+fn describe_walls(clashes: &[WallClash]) -> (String, [String; 2]) {
+    let area = Rect::around(clashes.iter().flat_map(|clash| clash.edge.squares()));
+    let what = match (area, clashes.len()) {
+        (Some(Rect { first, last }), 1) => format!("the edge between {first} and {last}"),
+        (Some(Rect { first, last }), count) => {
+            format!("{} from {first} to {last}", words::large_count(count, "edge"))
+        }
+        (None, _) => "some edges".to_owned(),
+    };
+    let version = |side| match clashes.iter().filter(|clash| clash.wall_in == side).count() {
+        0 => "no wall".to_owned(),
+        count => words::large_count(count, "thin wall"),
     };
     (what, MergeSide::BOTH.map(version))
 }

@@ -11,7 +11,7 @@ use crate::checks::FaultRef;
 use crate::cli::output::json_square;
 use crate::compare::{Difference, Passing};
 use crate::plan::Plan;
-use crate::sheet::{Id, Name};
+use crate::sheet::{Id, Name, Side};
 
 #[derive(Default, Serialize)]
 pub(crate) struct JsonPrinter {
@@ -85,8 +85,13 @@ fn change(plan: &Plan, difference: &Difference) -> Value {
         "floor": difference.floor.map(|floor| plan.sheet().floor_number(floor)),
         "at": difference.areas.first().map(|area| json_square(area.first)),
         "areas": difference.areas.iter().map(|it| json!([json_square(it.first), json_square(it.last)])).collect::<Value>(),
+        "edges": difference.edges.iter().copied().map(edge).collect::<Value>(),
         "message": difference.text,
     })
+}
+
+fn edge(side: Side) -> Value {
+    json!({"at": json_square(side.square), "side": side.direction.name()})
 }
 
 fn fault(found: FaultRef) -> Value {

@@ -2,16 +2,18 @@
 //!
 //! A **feature** is something that can be recognised after a motion: a thing, or a corner of the
 //! drawing. A **window** is two by two squares, and it is a **corner** unless its squares are all
-//! alike or are divided by one straight line. A **sighting** is a place where only one version has
-//! some feature. An old sighting and a new sighting of one feature make a [`Clue`].
+//! alike or are divided by one straight line. Its thin walls are a corner of their own, if they run
+//! both ways. A **sighting** is a place where only one version has some feature. An old sighting and
+//! a new sighting of one feature make a [`Clue`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::landmarks::Identity;
 use super::versions::FloorVersions;
+use super::walls::edges;
 use crate::compare::{Layers, OldAndNew};
 use crate::edit::{Motion, Turn};
-use crate::sheet::{Offset, Rect, Size, Square};
+use crate::sheet::{Axis, Offset, Rect, Side, Size, Square};
 
 /// A floor with more redrawn runs than this is not searched for corners.
 const MOST_REDRAWN: usize = 100_000;
@@ -33,6 +35,8 @@ pub(crate) struct Clue {
 pub(crate) enum DrawnFeature {
     /// The squares of a window in reading order, with their heights counted from the lowest.
     Corner([Option<Layers>; 4]),
+    /// The thin walls in and round a window, with one bit for each edge.
+    Walls(u32),
     /// A thing, with the size of its footprint.
     Thing(Identity, Size),
 }
@@ -67,7 +71,7 @@ impl Sightings {
         let mut sightings = Self::default();
         for (index, floor) in floors.iter().enumerate() {
             sightings.add_things(index, floor);
-            if floor.redrawn.len() <= MOST_REDRAWN {
+            if floor.redrawn.len() + floor.redrawn_walls.len() <= MOST_REDRAWN {
                 sightings.add_corners(index, floor);
             } else {
                 sightings.is_cut_short = true;
@@ -98,7 +102,9 @@ impl Sightings {
     }
 
     fn add_corners(&mut self, floor_index: usize, floor: &FloorVersions) {
-        for RedrawnWindow { top_left, corners } in changed_corners(floor) {
+        for RedrawnWindow { top_left, corners } in
+            changed_corners(floor).into_iter().chain(changed_wall_corners(floor))
+        {
             let sighting = Sighting { floor: floor_index, area: window(top_left), thing: None };
             if let Some(old) = corners.old {
                 self.gone.entry(old).or_default().push(sighting);
@@ -130,6 +136,43 @@ fn changed_corners(floor: &FloorVersions) -> Vec<RedrawnWindow> {
         reshaped.extend(raised);
     }
     reshaped
+}
+
+/// The windows whose thin walls have changed.
+fn changed_wall_corners(floor: &FloorVersions) -> Vec<RedrawnWindow> {
+    let mut top_lefts = Vec::new();
+    for square in floor.redrawn_walls.iter().flat_map(|side| side.squares()) {
+        top_lefts.extend(window_squares(square + Offset { x: -1, y: -1 }));
+    }
+    top_lefts.sort_unstable();
+    top_lefts.dedup();
+
+    let mut windows = Vec::new();
+    for top_left in top_lefts {
+        let old = wall_corner(top_left, |side| floor.had_wall(side));
+        let new = wall_corner(top_left, |side| floor.has_wall(side));
+        if old != new {
+            windows.push(RedrawnWindow { top_left, corners: OldAndNew { old, new } });
+        }
+    }
+    windows
+}
+
+/// `None` unless the window has walls that run both ways.
+fn wall_corner(top_left: Square, has_wall: impl Fn(Side) -> bool) -> Option<DrawnFeature> {
+    let walls: Vec<Side> = edges(window(top_left), None).filter(|side| has_wall(*side)).collect();
+    let has_wall_across = |axis| walls.iter().any(|side| side.direction.axis() == axis);
+    if !Axis::ALL.into_iter().all(has_wall_across) {
+        return None;
+    }
+    Some(DrawnFeature::Walls(walls.iter().map(|side| wall_bit(top_left, *side)).sum()))
+}
+
+/// The bit for one edge of a window. As they are stored, those belong to three by three squares.
+fn wall_bit(top_left: Square, side: Side) -> u32 {
+    let Side { square, direction } = side.as_stored();
+    let Offset { x, y } = square - top_left;
+    1 << (2 * (3 * (y + 1) + x) + direction.axis() as i32)
 }
 
 /// The top left square of each window that lies across an end of one of the runs.
@@ -182,6 +225,12 @@ impl DrawnFeature {
                     turned[(2 * y + x) as usize] = layers.map(|layers| layers.turned(turn));
                 }
                 Self::Corner(turned)
+            }
+            Self::Walls(bits) => {
+                let motion = Motion::laying(window(origin), turn, origin);
+                let walls =
+                    edges(window(origin), None).filter(|side| bits & wall_bit(origin, *side) != 0);
+                Self::Walls(walls.map(|side| wall_bit(origin, motion.side(side))).sum())
             }
             Self::Thing(identity, size) => {
                 let area = Rect::sized(origin, size);

@@ -99,12 +99,12 @@ fn credit_added(trial: Trial, area: Rect, resized: Rect) -> Option<i64> {
     for part in resized.without(area) {
         added += trial.landing_credit_above(part, least)?;
     }
-    Some(added)
+    Some(added + trial.wall_credit(resized, Some(area)))
 }
 
 impl<'a> BlockFit<'a> {
     pub(crate) fn of(trial: Trial<'a>, area: Rect) -> Self {
-        let landing_credit = trial.landing_credit(area);
+        let landing_credit = trial.landing_credit(area) + trial.wall_credit(area, None);
         let gap = trial.gap(area);
         Self { trial, area, landing_credit, gap }
     }
@@ -250,8 +250,10 @@ impl BlockFit<'_> {
         let mut area = self.area;
         let mut strip = area.side(side);
         for _ in 0..LONGEST_STRETCH {
+            let previous = strip;
             strip = strip.shifted(side.offset());
-            let credit = self.trial.landing_credit(strip);
+            let credit =
+                self.trial.landing_credit(strip) + self.trial.wall_credit(strip, Some(previous));
             if credit < 0 {
                 break;
             }
@@ -284,6 +286,7 @@ impl BlockFit<'_> {
         for removed in self.area.without(area) {
             landing_credit -= self.trial.landing_credit(removed);
         }
+        landing_credit -= self.trial.wall_credit(self.area, Some(area));
         let gap = self.trial.gap(area);
         Some(Self { trial: self.trial, area, landing_credit, gap })
     }

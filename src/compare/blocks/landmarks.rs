@@ -41,6 +41,7 @@ pub(crate) struct Bearing {
     one_way: Option<Direction>,
     facing: Option<Direction>,
     across: Option<Axis>,
+    side: Option<Direction>,
 }
 
 /// The things of one version that have one appearance, in file order.
@@ -76,7 +77,12 @@ impl Landmark {
 
 impl Bearing {
     fn of(thing: &Thing) -> Self {
-        Self { one_way: thing.one_way, facing: thing.facing, across: thing.across }
+        Self {
+            one_way: thing.one_way,
+            facing: thing.facing,
+            across: thing.across,
+            side: thing.side,
+        }
     }
 
     pub(crate) fn turned(self, turn: Turn) -> Self {
@@ -84,6 +90,7 @@ impl Bearing {
             one_way: self.one_way.map(|way| turn.direction(way)),
             facing: self.facing.map(|way| turn.direction(way)),
             across: self.across.map(|axis| turn.axis(axis)),
+            side: self.side.map(|side| turn.direction(side)),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Finds the blocks that were shifted, flipped or turned as one, such as a house with its
 //! furniture.
 //!
-//! A **block** is a rectangle of squares with the things on them. Its **area** is where it was, its
+//! A **block** is a rectangle of squares with the things on them, and the [`walls`] in and round
+//! it. Its **area** is where it was, its
 //! **motion** is how it moved, and its **landing** is where it is now. The part of the area that
 //! the landing does not cover is its **gap**. Floors and squares are given in old terms throughout.
 //!
@@ -33,11 +34,12 @@ mod tally;
 mod trial;
 mod versions;
 mod votes;
+mod walls;
 
 pub(crate) use self::lining_up::PairingWithBlocks;
 use self::reach::BlockReach;
 use crate::edit::Motion;
-use crate::sheet::{FloorKey, Rect, Square};
+use crate::sheet::{FloorKey, Rect, Side, Square};
 
 /// A block that was moved, or may have been.
 #[derive(Debug, Clone)]
@@ -60,6 +62,11 @@ impl MovedBlock {
 
     pub(crate) fn is_on_one_floor(&self) -> bool {
         self.to == Some(self.from)
+    }
+
+    /// Whether an edge is in or round the block's area.
+    pub(crate) fn holds_edge(&self, side: Side) -> bool {
+        walls::is_edge_of(self.area, side)
     }
 
     /// Whether a square is in the block's area or in its reach.

@@ -88,8 +88,10 @@ fn widen(trial: Trial, row: Rect, limit: &RangeInclusive<i32>) -> RangeInclusive
     west..=east
 }
 
-/// Whether neither a square nor any thing on it speaks against the motion.
+/// Whether neither a square, nor its walls, nor any thing on it speaks against the motion.
 fn may_have_moved(trial: Trial, square: Square) -> bool {
     let mut things = trial.from.old_things_in(Rect::of(square));
-    trial.square_credit(square) >= 0 && things.all(|thing| trial.edits_saved_on(thing) >= 0)
+    trial.square_credit(square) >= 0
+        && !trial.leaves_a_wall_behind(square)
+        && things.all(|thing| trial.edits_saved_on(thing) >= 0)
 }

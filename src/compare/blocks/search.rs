@@ -165,6 +165,11 @@ fn unexplained_block(floor: &FloorVersions, chosen: &[Chosen]) -> Option<MovedBl
             squares.push(square);
         }
     }
+    for &side in &floor.redrawn_walls {
+        if !chosen.iter().any(|block| block.fit.explains_wall(floor, side)) {
+            squares.extend(side.squares());
+        }
+    }
     for thing in &floor.old_things {
         if !floor.has_kept(thing)
             && !chosen.iter().any(|block| block.fit.explains_thing(floor, thing))

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::fit::BlockFit;
 use super::versions::FloorVersions;
+use super::walls::WallTally;
 use crate::compare::Layers;
 use crate::sheet::{Rect, Square};
 
@@ -18,7 +19,7 @@ const BUDGET_PER_SQUARE: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct EditTally {
-    /// The rectangles that would otherwise have had to be painted.
+    /// The rectangles that would otherwise have had to be painted, and the walls to be drawn.
     pub paints: i64,
     /// The moves and turns of things that would otherwise have had to be made.
     pub moves: i64,
@@ -47,6 +48,9 @@ impl EditTally {
         for part in trial.gap_parts(fit.area) {
             tally.add_squares(trial.from, part, others, gap_credit);
         }
+        let walls = WallTally::of(fit, others);
+        tally.paints += walls.saved;
+        tally.undone += walls.undone;
         trial.budget.spend(BUDGET_PER_SQUARE * fit.area.size().area());
 
         for thing in trial.from.old_things_in(fit.area) {

@@ -1,8 +1,8 @@
 //! Tries one motion on the old floor, and says how much nearer that brings it to the new floor.
 //!
-//! The measure is **credit**. A square or a thing adds credit if the motion gets it right and it
-//! would otherwise need an edit. It takes credit away if it has not changed, although the motion
-//! would have changed it.
+//! The measure is **credit**. A square, an edge or a thing adds credit if the motion gets it right
+//! and it would otherwise need an edit. It takes credit away if it has not changed, although the
+//! motion would have changed it.
 
 use std::cell::Cell;
 
@@ -149,16 +149,17 @@ impl Trial<'_> {
         let square_count: usize = parts.iter().map(|part| part.size().area()).sum();
         self.budget.spend(BUDGET_PER_GAP_SQUARE * square_count);
 
-        let of_rock = self.gap_filled_with(&parts, None);
+        let mut best = self.gap_filled_with(&parts, None);
         if let Some(ground) = self.commonest_new_ground(&parts)
             && self.is_bordered_by(area, ground)
         {
             let of_ground = self.gap_filled_with(&parts, Some(ground));
-            if of_ground.credit > of_rock.credit {
-                return of_ground;
+            if of_ground.credit > best.credit {
+                best = of_ground;
             }
         }
-        of_rock
+        best.credit += self.gap_wall_credit(area);
+        best
     }
 
     fn gap_filled_with(&self, parts: &[Rect], fill: Option<Layers>) -> Gap {

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::landmarks::{Bearing, Identities, Landmark, LandmarkKey};
 use crate::compare::overlay::changed_runs;
+use crate::compare::walls::{changed_walls, has_standing_wall, shifted};
 use crate::compare::{Layers, OldAndNew, Pairing, Picture};
 use crate::edit::Motion;
-use crate::sheet::{Floor, Offset, Rect, Square};
+use crate::sheet::{Floor, Offset, Rect, Side, Square};
 
 pub(crate) struct FloorVersions<'a> {
     /// `None` for a floor that was added. It counts as having been all rock.
@@ -19,6 +20,10 @@ pub(crate) struct FloorVersions<'a> {
     shift: Offset,
     /// The runs whose squares differ between the versions.
     pub redrawn: Vec<Rect>,
+    /// The edges that have gained or lost a thin wall.
+    pub redrawn_walls: Vec<Side>,
+    /// Whether either version has any thin wall.
+    pub has_walls: bool,
     /// In reading order.
     pub old_things: Vec<Landmark>,
     pub new_things: FxHashMap<LandmarkKey, Bearing>,
@@ -41,6 +46,8 @@ impl<'a> FloorVersions<'a> {
         let new_picture = pairing.pictures.new.of(new);
         let changed = changed_runs(old_picture.unshifted(), new_picture.shifted(-shift));
         let redrawn = changed.map(|run| run.rect()).collect();
+        let redrawn_walls = changed_walls(old_picture, new_picture, shift).collect();
+        let has_walls = !old_picture.walls().is_empty() || !new_picture.walls().is_empty();
 
         let mut old_things = match old {
             Some(old) => Landmark::all_on(pairing.old, old, &identities.old),
@@ -52,7 +59,7 @@ impl<'a> FloorVersions<'a> {
             let footprint = thing.footprint.shifted(-shift);
             new_things.insert(LandmarkKey { identity: thing.identity, footprint }, thing.bearing);
         }
-        Self { old, new, shift, redrawn, old_things, new_things }
+        Self { old, new, shift, redrawn, redrawn_walls, has_walls, old_things, new_things }
     }
 
     /// Whether the two are the same floor.
@@ -70,8 +77,20 @@ impl<'a> FloorVersions<'a> {
         Layers::at(self.new, square + self.shift)
     }
 
+    #[inline]
+    pub(crate) fn had_wall(&self, side: Side) -> bool {
+        self.old.is_some_and(|old| has_standing_wall(old, side))
+    }
+
+    #[inline]
+    pub(crate) fn has_wall(&self, side: Side) -> bool {
+        has_standing_wall(self.new, shifted(side, self.shift))
+    }
+
+    /// A redrawn edge counts as a square.
     pub(crate) fn redrawn_squares(&self) -> usize {
-        self.redrawn.iter().map(|run| run.size().area()).sum()
+        let squares: usize = self.redrawn.iter().map(|run| run.size().area()).sum();
+        squares + self.redrawn_walls.len()
     }
 
     pub(crate) fn old_things_in(&self, area: Rect) -> impl Iterator<Item = &Landmark> {

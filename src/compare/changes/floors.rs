@@ -1,10 +1,10 @@
 //! The floors that were deleted, added, grown, cropped, reordered or changed.
 
-use super::{Difference, Topic, keys, squares};
+use super::{Difference, Topic, keys, squares, walls};
 use crate::compare::{FloorPair, Pairing};
 use crate::sheet::{Direction, Floor, FloorKey, Sheet, words};
 
-/// The differences of whole floors, each followed by those of the floor's squares.
+/// The differences of whole floors, each followed by those of the floor's squares and walls.
 pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
     let mut found = Vec::new();
     for floor in &pairing.old.floors {
@@ -32,12 +32,13 @@ pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
             found.push(of_floor(pair.new, format!("floor {number}'s {change}")));
         }
         found.extend(squares::differences(old, new, pair.shift));
+        found.extend(walls::differences(pairing, new, pair));
     }
     found
 }
 
 fn of_floor(floor: FloorKey, text: String) -> Difference {
-    Difference { topic: Topic::Floor, floor: Some(floor), areas: Vec::new(), text }
+    Difference::on_floor(Topic::Floor, floor, Vec::new(), text)
 }
 
 fn addition(sheet: &Sheet, floor: &Floor) -> Difference {

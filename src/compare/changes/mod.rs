@@ -6,12 +6,13 @@ mod floors;
 mod keys;
 mod squares;
 mod things;
+mod walls;
 
 use toml::Table;
 
 use super::Pairing;
 use crate::plan::Plan;
-use crate::sheet::{FloorKey, Rect, Rules, Sheet, value, words};
+use crate::sheet::{FloorKey, Rect, Rules, Sheet, Side, value, words};
 
 #[derive(Debug, Clone)]
 pub struct Difference {
@@ -20,6 +21,8 @@ pub struct Difference {
     pub floor: Option<FloorKey>,
     /// The squares of that floor to mark.
     pub areas: Vec<Rect>,
+    /// The edges, if the difference is about thin walls.
+    pub edges: Vec<Side>,
     /// The text names a floor only if the difference is about a whole floor.
     pub text: String,
 }
@@ -30,6 +33,7 @@ pub enum Topic {
     Rules,
     Floor,
     Squares,
+    Walls,
     Thing,
     Expect,
 }
@@ -41,6 +45,7 @@ impl Topic {
             Self::Rules => "rules",
             Self::Floor => "floor",
             Self::Squares => "squares",
+            Self::Walls => "walls",
             Self::Thing => "thing",
             Self::Expect => "expect",
         }
@@ -50,7 +55,11 @@ impl Topic {
 impl Difference {
     /// A difference that is on no floor of the new sheet.
     fn unplaced(topic: Topic, text: String) -> Self {
-        Self { topic, floor: None, areas: Vec::new(), text }
+        Self { topic, floor: None, areas: Vec::new(), edges: Vec::new(), text }
+    }
+
+    fn on_floor(topic: Topic, floor: FloorKey, areas: Vec<Rect>, text: String) -> Self {
+        Self { topic, floor: Some(floor), areas, edges: Vec::new(), text }
     }
 
     /// The text, made safe to print. It starts with the floor's number if the sheet has several

@@ -36,7 +36,7 @@ pub(crate) fn differences(old: &Floor, new: &Floor, shift: Offset) -> Vec<Differ
     for patch in patches_of_runs(edited, SquareEdit::eq) {
         let areas: Vec<Rect> = patch.iter().map(RowRun::rect).collect();
         let text = format!("{} {}", describe_squares(&areas), patch[0].value.describe());
-        found.push(Difference { topic: Topic::Squares, floor: Some(new.handle), areas, text });
+        found.push(Difference::on_floor(Topic::Squares, new.handle, areas, text));
     }
     found
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::keys::{self, KeyChange};
 use super::{Difference, Topic};
 use crate::compare::Pairing;
+use crate::compare::walls::spelled_like;
 use crate::sheet::{Conflict, Rect, Sheet, Thing, words};
 
 pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
@@ -22,7 +23,7 @@ pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
                 found.push(difference);
             }
         } else if is_floor_kept {
-            found.push(of_thing(&old, format!("{} at {} deleted", old.called(), old.at)));
+            found.push(of_thing(&old, format!("{} {} deleted", old.called(), located(&old))));
         }
     }
     for (key, new) in pairing.new.things_in_order() {
@@ -35,11 +36,19 @@ pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
 
 fn of_thing(thing: &Thing, text: String) -> Difference {
     let areas = vec![Rect::of(thing.at)];
-    Difference { topic: Topic::Thing, floor: Some(thing.floor), areas, text }
+    Difference::on_floor(Topic::Thing, thing.floor, areas, text)
+}
+
+/// `at 3,2`, or `on the east side of 3,2`.
+fn located(thing: &Thing) -> String {
+    match thing.edge() {
+        Some(edge) => format!("on {edge}"),
+        None => format!("at {}", thing.at),
+    }
 }
 
 fn addition(thing: &Thing) -> Difference {
-    let mut text = format!("{} added at {}", thing.called(), thing.at);
+    let mut text = format!("{} added {}", thing.called(), located(thing));
     if !thing.members.is_empty() {
         text = format!("{text}: {}", words::list(&thing.members));
     }
@@ -51,6 +60,7 @@ fn change(new_sheet: &Sheet, old: &Thing, new: &Thing) -> Option<Difference> {
     if old == new {
         return None;
     }
+    let old = &spelled_like(old, new);
     let mut phrases = Vec::new();
     let has_moved = old.place() != new.place();
     if has_moved {

@@ -4,7 +4,7 @@
 //! Only a few shifts are worth trying: those that line up an edge of the floor, its open squares, a
 //! thing, or a rare rectangle. Each gets a **price**, which is about the number of edits that it
 //! leaves to explain: one for each edge of the floor that moved, one for each rectangle that was
-//! painted, and a few for the strays. The cheapest shift wins.
+//! painted, one for each stroke of thin walls, and a few for the strays. The cheapest shift wins.
 //!
 //! For example, a room with a start in it has become two squares wider, and so has its floor.
 //! Digging west and digging east both cost one edge and one rectangle. If the start is now two
@@ -19,9 +19,12 @@ use rustc_hash::FxHashSet;
 use super::view::{FloorView, edits_for_things};
 use super::votes::{self, VotedShift};
 use crate::compare::overlay::changed_runs;
+use crate::compare::walls::{changed_walls, shifted, starts_stroke};
 use crate::compare::{Layers, RowRun};
 use crate::sheet::Offset;
 
+/// How many shifts each sort of feature may suggest.
+const MOST_SUGGESTED: usize = 3;
 /// The extra price of a shift along an axis on which the floor has kept its size. That takes
 /// growing one edge and cropping the opposite edge by just as much, which is unlikely.
 const SAME_SIZE_PRICE: usize = 4;
@@ -72,9 +75,9 @@ pub(crate) fn align(old: &FloorView, new: &FloorView) -> Alignment {
         return Alignment { shift, edits, is_sure: true };
     }
     let aligner = Aligner::new(old, new);
-    let thing_votes = votes::of_things(old, new);
+    let thing_votes = votes::of_things(old, new, MOST_SUGGESTED);
     let mut all_votes = thing_votes.clone();
-    all_votes.extend(votes::of_rectangles(old, new));
+    all_votes.extend(votes::of_drawing(old, new, MOST_SUGGESTED));
 
     let mut best = aligner.cheapest(aligner.candidates(&all_votes));
     if best.edits > 0 && aligner.is_split(best.shift, &thing_votes, &all_votes) {
@@ -137,7 +140,9 @@ impl<'a> Aligner<'a> {
         let thing_edits = edits_for_things(strays);
         let edge_edits = self.edges_moved(shift);
         let paints_allowed = limit.checked_sub(edge_edits + thing_edits)?;
-        let edits = thing_edits + self.rectangles_painted(shift, paints_allowed)?;
+        let paints = self.rectangles_painted(shift, paints_allowed)?;
+        let strokes = self.strokes_drawn(shift, paints_allowed - paints)?;
+        let edits = thing_edits + paints + strokes;
 
         let mut total = edge_edits + edits;
         if edits > 0 && self.shifts_without_growing(shift) {
@@ -179,6 +184,23 @@ impl<'a> Aligner<'a> {
             }
         }
         Some(rectangles.count)
+    }
+
+    /// How many strokes of thin walls must be drawn or rubbed out, or `None` if that is more than
+    /// `limit`.
+    fn strokes_drawn(&self, shift: Offset, limit: usize) -> Option<usize> {
+        let has_changed =
+            |side| self.old.floor.has_wall(side) != self.new.floor.has_wall(shifted(side, shift));
+        let mut count = 0;
+        for side in changed_walls(self.old.picture, self.new.picture, shift) {
+            if starts_stroke(side, has_changed) {
+                count += 1;
+            }
+            if count > limit {
+                return None;
+            }
+        }
+        Some(count)
     }
 
     /// Whether the floor seems to be **split**: rows or columns were put into the middle of its

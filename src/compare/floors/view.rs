@@ -4,8 +4,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::compare::walls::starts_stroke;
 use crate::compare::{Picture, Pictures};
-use crate::sheet::{Floor, FloorKey, Id, Kind, Offset, Sheet, Square, Thing};
+use crate::sheet::{Floor, FloorKey, Id, Kind, Offset, Sheet, Side, Square, Thing};
 
 pub(crate) struct FloorView<'a> {
     pub floor: &'a Floor,
@@ -58,7 +59,14 @@ impl<'a> FloorView<'a> {
 
     /// About how many edits it would take to draw this floor from nothing.
     pub(crate) fn edits_to_draw(&self) -> usize {
-        1 + self.picture.rectangle_tops().count() + edits_for_things(self.things.len())
+        let drawing = self.picture.rectangle_tops().count() + self.stroke_starts().count();
+        1 + drawing + edits_for_things(self.things.len())
+    }
+
+    /// The first edge of each straight line of thin walls.
+    pub(crate) fn stroke_starts(&self) -> impl Iterator<Item = Side> {
+        let walls = self.picture.walls().iter().copied();
+        walls.filter(|wall| starts_stroke(*wall, |side| self.floor.has_wall(side)))
     }
 
     pub(crate) fn has_same_squares(&self, other: &Self) -> bool {

@@ -1,8 +1,9 @@
 //! Suggests shifts for a floor.
 //!
-//! A **feature** is something that can be recognised wherever it is: a thing, or the top of a
-//! rectangle in the drawing. A feature that each version has only once or twice **votes** for every
-//! shift that takes one of its old squares to one of its new squares.
+//! A **feature** is something that can be recognised wherever it is: a thing, the top of a
+//! rectangle in the drawing, or the pattern of thin walls round the end of one. A feature that each
+//! version has only once or twice **votes** for every shift that takes one of its old squares to one
+//! of its new squares.
 
 use std::cmp::Reverse;
 use std::hash::Hash;
@@ -11,10 +12,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::view::FloorView;
 use crate::compare::OldAndNew;
-use crate::sheet::{Offset, Square};
+use crate::sheet::{Offset, Rect, Size, Square};
 
-/// How many shifts the things may suggest. The rectangles may suggest as many again.
-const MOST_SUGGESTED: usize = 3;
+/// The squares whose thin walls make a pattern. Each gives two bits of it.
+const WALL_PATTERN: Size = Size::new(4, 4);
 
 #[derive(Clone, Copy)]
 pub(crate) struct VotedShift {
@@ -22,14 +23,16 @@ pub(crate) struct VotedShift {
     pub votes: usize,
 }
 
-/// The shifts that most things vote for, with the best first.
-pub(crate) fn of_things(old: &FloorView, new: &FloorView) -> Vec<VotedShift> {
-    most_voted(thing_features(old), thing_features(new))
+/// Up to `count` shifts that most things vote for, with the best first.
+pub(crate) fn of_things(old: &FloorView, new: &FloorView, count: usize) -> Vec<VotedShift> {
+    most_voted(thing_features(old), thing_features(new), count)
 }
 
-/// The shifts that most rectangles vote for, with the best first.
-pub(crate) fn of_rectangles(old: &FloorView, new: &FloorView) -> Vec<VotedShift> {
-    most_voted(rectangle_features(old), rectangle_features(new))
+/// Up to `count` shifts that most rectangles vote for, and then as many for the thin walls.
+pub(crate) fn of_drawing(old: &FloorView, new: &FloorView, count: usize) -> Vec<VotedShift> {
+    let mut shifts = most_voted(rectangle_features(old), rectangle_features(new), count);
+    shifts.extend(most_voted(wall_features(old), wall_features(new), count));
+    shifts
 }
 
 fn thing_features<'a>(view: &FloorView<'a>) -> Vec<(impl Hash + Eq + use<'a>, Square)> {
@@ -41,8 +44,26 @@ fn rectangle_features(view: &FloorView) -> Vec<(impl Hash + Eq + use<>, Square)>
     tops.map(|top| ((top.value, top.columns.len()), top.rect().first)).collect()
 }
 
+fn wall_features(view: &FloorView) -> Vec<(u32, Square)> {
+    let mut features = Vec::new();
+    for start in view.stroke_starts() {
+        let mut pattern = 0;
+        for square in Rect::sized(start.square, WALL_PATTERN).squares() {
+            let walls = view.floor.grid.get(square).walls;
+            pattern = pattern << 2 | u32::from(walls.west) << 1 | u32::from(walls.south);
+        }
+        features.push((pattern, start.square));
+    }
+    features.dedup();
+    features
+}
+
 /// Each list has the features of one version, with the square of each.
-fn most_voted<F: Hash + Eq>(old: Vec<(F, Square)>, new: Vec<(F, Square)>) -> Vec<VotedShift> {
+fn most_voted<F: Hash + Eq>(
+    old: Vec<(F, Square)>,
+    new: Vec<(F, Square)>,
+    count: usize,
+) -> Vec<VotedShift> {
     let mut squares_by_feature: FxHashMap<F, OldAndNew<FewSquares>> =
         FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
     for (feature, square) in old {
@@ -67,7 +88,7 @@ fn most_voted<F: Hash + Eq>(old: Vec<(F, Square)>, new: Vec<(F, Square)>) -> Vec
         let length = shift.x.abs() + shift.y.abs();
         (Reverse(votes), length, shift.x, shift.y)
     });
-    shifts.truncate(MOST_SUGGESTED);
+    shifts.truncate(count);
     shifts
 }
 

@@ -1,11 +1,11 @@
 //! What a thing can be known by.
 //!
-//! - Its **site** is its place together with its kind.
+//! - Its **site** is its place, or the edge that it stands in, together with its kind.
 //! - Its **contents** are all its keys except its id and its square.
 //! - It is **bare** if it has no keys but an id, a kind and a square.
 //! - An id is **made up** if the editor gave it, as with `door-k3f9`. Any other id is **chosen**.
 
-use crate::sheet::{Id, Place, Thing, ThingKey};
+use crate::sheet::{Direction, Id, Place, Thing, ThingKey};
 use crate::text::emit;
 
 /// A thing of either version, with its place in new terms.
@@ -20,6 +20,7 @@ pub(crate) struct Located<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ThingSite<'a> {
     place: Place,
+    side: Option<Direction>,
     kind: &'a str,
 }
 
@@ -33,7 +34,13 @@ impl<'a> Located<'a> {
     }
 
     pub(crate) fn site(self) -> Option<ThingSite<'a>> {
-        Some(ThingSite { place: self.place?, kind: self.kind() })
+        let mut site = ThingSite { place: self.place?, side: None, kind: self.kind() };
+        if let Some(side) = self.thing.side {
+            let edge = site.place.square.side(side).as_stored();
+            site.place.square = edge.square;
+            site.side = Some(edge.direction);
+        }
+        Some(site)
     }
 
     pub(crate) fn contents(self) -> String {

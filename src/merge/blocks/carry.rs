@@ -5,10 +5,11 @@
 //! that, but no more than its mover's floor has.
 
 use super::{LocalBlock, SettledBlocks, bounds_in_base, carried_thing};
+use crate::compare::walls::{has_standing_wall, shifted};
 use crate::compare::{FloorPair, Layers, MovedBlock, OldAndNew, Pairing};
 use crate::edit::{Draft, Refusal};
 use crate::merge::Sides;
-use crate::sheet::{Direction, FloorKey, MergeSide, Offset, Rect, Sheet, Square};
+use crate::sheet::{Direction, FloorKey, MergeSide, Offset, Rect, Sheet, Side, Square};
 
 /// The three versions, with the blocks moved.
 pub(crate) struct Carried {
@@ -99,6 +100,7 @@ fn with_blocks_moved(
             blocks.iter().filter_map(|each| LocalBlock::of(each.block, &grown_floors)).collect();
         let unmoved = draft.sheet().clone();
         move_squares(draft, base, &unmoved, &local_blocks)?;
+        move_walls(draft, base, &unmoved, &local_blocks)?;
         move_things(draft, &unmoved, &local_blocks)
     })?;
     Ok(sheet)
@@ -154,6 +156,46 @@ fn move_squares(
             Some(layers.turned(block.motion.turn))
         };
         paint(draft, block.to, block.landing(), moved)?;
+    }
+    Ok(())
+}
+
+/// As with the squares, the edges of the gap are put back as the base has them.
+fn move_walls(
+    draft: &mut Draft,
+    base: &Sheet,
+    unmoved: &Sheet,
+    blocks: &[LocalBlock],
+) -> Result<(), Refusal> {
+    for block in blocks {
+        draft.remove_walls(block.from, block.area())?;
+    }
+    let is_landed_on = |floor: FloorKey, side: Side| {
+        let lands =
+            |block: &LocalBlock, square| block.to == floor && block.landing().contains(square);
+        blocks.iter().any(|block| lands(block, side.square) || lands(block, side.beyond()))
+    };
+    for block in blocks {
+        let floor = base.floor(block.in_base.from).expect("a block comes from a floor of the base");
+        for in_base in floor.walls_in(block.in_base.area) {
+            let side = shifted(in_base, block.area().first - block.in_base.area.first);
+            if !is_landed_on(block.from, side) {
+                draft.set_wall(block.from, side, true)?;
+            }
+        }
+        for side in draft.floor(block.to).walls_in(block.landing()) {
+            if block.landing().contains(side.beyond()) {
+                draft.set_wall(block.to, side, false)?;
+            }
+        }
+    }
+    for block in blocks {
+        let floor = unmoved.floor(block.from).expect("growth deletes no floor");
+        for side in floor.walls_in(block.area()) {
+            if has_standing_wall(floor, side) {
+                draft.set_wall(block.to, block.motion.side(side), true)?;
+            }
+        }
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ pub(crate) use self::carry::{Carried, shift_for_room};
 pub(crate) use self::local::{LocalBlock, carried_thing};
 use super::Sides;
 use crate::compare::{MovedBlock, Pairing};
-use crate::sheet::{FloorKey, MergeSide, Rect, Square};
+use crate::sheet::{FloorKey, MergeSide, Rect, Side, Square};
 
 pub(crate) struct SettledBlocks {
     /// The blocks that only one side moved, by their mover. Those that are sure can be carried.
@@ -95,6 +95,14 @@ fn would_lose_work(block: &MovedBlock, mover: &Pairing, worker: &Pairing) -> boo
         block.landing().contains(square) && !moves_away
     };
     if redrawn_squares(worker, to).any(is_buried) {
+        return true;
+    }
+
+    let is_buried_edge = |edge: Side| {
+        let moves_away = block.is_on_one_floor() && block.holds_edge(edge);
+        edge.squares().iter().all(|square| block.landing().contains(*square)) && !moves_away
+    };
+    if worker.redrawn_walls(to).any(is_buried_edge) {
         return true;
     }
 

@@ -1,14 +1,15 @@
 //! Finds the work of one side that a block of the other side may or may not have taken along.
 //!
-//! Such work is **in doubt**, and becomes a conflict. It may be some [`squares`], some [`things`],
-//! or a whole floor. As in [`blocks`](super::blocks), the side that moved a block is its **mover**,
-//! and the other side is its **worker**.
+//! Such work is **in doubt**, and becomes a conflict. It may be some [`squares`], [`walls`] or
+//! [`things`], or a whole floor. As in [`blocks`](super::blocks), the side that moved a block is its
+//! **mover**, and the other side is its **worker**.
 //!
 //! The doubts are found before any block is carried, so they are in the coordinates that each
 //! version had when it was read. They are marked later, when the merged sheet has been built.
 
 mod squares;
 mod things;
+mod walls;
 
 use std::mem;
 
@@ -19,12 +20,13 @@ use super::blocks::LocalBlock;
 use super::{Merger, Sides};
 use crate::compare::{MovedBlock, Pairing};
 use crate::edit::tied_floors;
-use crate::sheet::{Conflict, Floor, FloorKey, MergeSide, Sheet, Square};
+use crate::sheet::{Conflict, Floor, FloorKey, MergeSide, Sheet, Side, Square, Upheaval};
 
 #[derive(Default)]
 pub(crate) struct Doubts {
     /// In the base's floors and squares.
     squares: FxHashMap<FloorKey, FxHashSet<Square>>,
+    walls: FxHashMap<FloorKey, FxHashSet<Side>>,
     things: Vec<ThingInDoubt>,
     floors: Vec<FloorInDoubt>,
 }
@@ -34,6 +36,7 @@ struct FloorInDoubt {
     worker: MergeSide,
     /// Its key in the worker's sheet.
     key: FloorKey,
+    by: Upheaval,
 }
 
 impl Doubts {
@@ -51,6 +54,7 @@ impl Doubts {
                 .filter_map(|block| LocalBlock::of(block, &pairing.floors))
                 .collect();
             doubts.add_squares(pairing, &pairings[mover], &blocks[mover]);
+            doubts.add_walls(pairing, &pairings[mover], &blocks[mover]);
             doubts.add_things(worker, pairing, &local_blocks);
             doubts.add_floors(worker, pairing, &local_blocks);
         }
@@ -62,11 +66,16 @@ impl Doubts {
         self.squares.get(&floor).into_iter().flatten().copied()
     }
 
+    /// The edges in doubt on a floor of the base.
+    pub(crate) fn walls_on(&self, floor: FloorKey) -> impl Iterator<Item = Side> {
+        self.walls.get(&floor).into_iter().flatten().copied()
+    }
+
     fn add_floors(&mut self, worker: MergeSide, pairing: &Pairing, blocks: &[LocalBlock]) {
         for floor in &pairing.new.floors {
             let is_added = pairing.pair_of_new(floor.handle).is_none();
             if is_added && lies_over_a_block(pairing.new, floor, blocks) {
-                self.floors.push(FloorInDoubt { worker, key: floor.handle });
+                self.floors.push(FloorInDoubt { worker, key: floor.handle, by: Upheaval::Block });
             }
         }
     }
@@ -88,9 +97,9 @@ fn lies_over_a_block(sheet: &Sheet, floor: &Floor, blocks: &[LocalBlock]) -> boo
 
 impl Merger<'_> {
     pub(super) fn mark_floors_in_doubt(&mut self) {
-        for FloorInDoubt { worker, key } in mem::take(&mut self.doubts.floors) {
+        for FloorInDoubt { worker, key, by } in mem::take(&mut self.doubts.floors) {
             if let Some(placement) = self.placements.get(&key) {
-                self.note_on_floor(placement.floor, Conflict::FloorLeftBehind { side: worker });
+                self.note_on_floor(placement.floor, Conflict::FloorLeftBehind { side: worker, by });
             }
         }
     }

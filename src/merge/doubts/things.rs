@@ -15,7 +15,7 @@ use crate::merge::blocks::{LocalBlock, carried_thing, shift_for_room};
 use crate::merge::things::{MergedIds, Renames, thing_mut};
 use crate::merge::{Merger, Sides};
 use crate::sheet::{
-    Conflict, Field, FieldType, MergeSide, Offset, Place, Sheet, Square, Thing, ThingKey,
+    Conflict, Field, FieldType, MergeSide, Offset, Place, Sheet, Square, Thing, ThingKey, Upheaval,
 };
 
 pub(crate) struct ThingInDoubt {
@@ -23,6 +23,7 @@ pub(crate) struct ThingInDoubt {
     /// Its key in the worker's sheet.
     key: ThingKey,
     alternative: CarriedAlternative,
+    by: Upheaval,
 }
 
 /// What a thing in doubt would be, had it gone with the block.
@@ -64,7 +65,7 @@ impl Doubts {
             }
             let base = base_things.get(&key).map(|base| pairing.thing_in_new_terms(base));
             if let Some(alternative) = among.alternative(base.as_ref()) {
-                self.things.push(ThingInDoubt { worker, key, alternative });
+                self.things.push(ThingInDoubt { worker, key, alternative, by: Upheaval::Block });
             }
         }
     }
@@ -159,7 +160,10 @@ impl<'a> ThingAmongBlocks<'a> {
 }
 
 fn cover_same_squares(one: &Thing, other: &Thing) -> bool {
-    one.place() == other.place() && one.size == other.size && one.span == other.span
+    one.place() == other.place()
+        && one.size == other.size
+        && one.span == other.span
+        && one.side == other.side
 }
 
 /// The keys, other than `at`, that a motion may change and whose values the worker chose. Placing a
@@ -169,7 +173,7 @@ fn written_keys(base: Option<&Thing>, thing: &Thing, is_placed: bool) -> Vec<Str
     let table = thing.to_table();
     let has_changed = |key: &str| base_table.get(key) != table.get(key);
     let mut keys = Vec::new();
-    for field in [Field::OneWay, Field::Facing, Field::Across, Field::Size] {
+    for field in [Field::OneWay, Field::Facing, Field::Across, Field::Side, Field::Size] {
         if table.contains_key(field.name()) && (is_placed || has_changed(field.name())) {
             keys.push(field.name().to_owned());
         }
@@ -220,7 +224,7 @@ impl Merger<'_> {
     }
 
     fn mark_thing_in_doubt(&mut self, doubt: ThingInDoubt, renames: &Renames) {
-        let ThingInDoubt { worker, key, alternative } = doubt;
+        let ThingInDoubt { worker, key, alternative, by } = doubt;
         let mut carried = alternative.thing;
         carried.shift(shift_for_room(self.sheets()[worker], carried.floor));
         let carried = self.in_merged_terms(&carried, renames);
@@ -239,6 +243,6 @@ impl Merger<'_> {
         let mut turned: Table = carried.to_table();
         turned.retain(|key, _| alternative.turned_keys.iter().any(|turned_key| turned_key == key));
         let shift = [shift.x, shift.y];
-        thing.conflicts.push(Conflict::LeftBehind { side: worker, shift, turned });
+        thing.conflicts.push(Conflict::LeftBehind { side: worker, by, shift, turned });
     }
 }

@@ -1,7 +1,7 @@
 //! Merges floors.
 //!
 //! The steps are to decide which floors the merged sheet has ([`selection`]), put them in
-//! [`order`], merge their [`squares`], decide their [`frames`], and then build them.
+//! [`order`], merge their [`squares`] and [`walls`], decide their [`frames`], and then build them.
 //!
 //! Until it is built, a merged floor counts its squares as the base's floor does, or as its own
 //! side does if the base has no such floor. Its **frame** is its bounds in those coordinates, so a
@@ -11,6 +11,7 @@ mod frames;
 mod order;
 mod selection;
 mod squares;
+mod walls;
 
 use std::sync::Arc;
 
@@ -18,10 +19,13 @@ use rustc_hash::FxHashSet;
 use toml::{Table, Value};
 
 use self::squares::MergedSquares;
+use self::walls::MergedWalls;
 use super::keys::{self, MergedTable};
 use super::{FloorPlacement, MergeError, Merger, Sides};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Conflict, ConflictScope, Floor, FloorKey, MergeSide, Offset, Rect, Square};
+use crate::sheet::{
+    Conflict, ConflictScope, Floor, FloorKey, MergeSide, Offset, Rect, Side, Square,
+};
 use crate::text::Owner;
 
 /// A floor of the merged sheet, with the versions that it is made from.
@@ -32,6 +36,8 @@ struct MergedFloor<'a> {
     frame: Rect,
     /// The squares that are a conflict if the sides differ there at all, whatever the base has.
     doubted: FxHashSet<Square>,
+    /// The same for edges.
+    doubted_walls: FxHashSet<Side>,
     /// The conflict of a floor that is kept whole as one side has it.
     version_conflict: Option<Conflict>,
 }
@@ -58,8 +64,14 @@ impl<'a> MergedFloor<'a> {
     fn of_one_side(side: MergeSide, floor: &'a Floor, version_conflict: Option<Conflict>) -> Self {
         let mut sides = Sides::default();
         sides[side] = Some(SideFloor::unshifted(floor));
-        let doubted = FxHashSet::default();
-        Self { base: None, sides, frame: floor.bounds(), doubted, version_conflict }
+        Self {
+            base: None,
+            sides,
+            frame: floor.bounds(),
+            doubted: FxHashSet::default(),
+            doubted_walls: FxHashSet::default(),
+            version_conflict,
+        }
     }
 
     /// The version that the others are merged into, which is ours if we have the floor.
@@ -149,6 +161,9 @@ impl Merger<'_> {
         self.notes.extend(squares.conflict_notes(floor, &built));
         self.merged.floors.push(Arc::new(built));
         squares.draw(floor, &mut self.merged).map_err(MergeError::Refused)?;
+        let walls = MergedWalls::of(floor, &self.pairings, squares);
+        self.notes.extend(walls.conflict_notes(floor));
+        walls.draw(floor, &mut self.merged).map_err(MergeError::Refused)?;
 
         if let Some(conflict) = &floor.version_conflict {
             self.note_on_floor(floor.key(), conflict.clone());

@@ -7,9 +7,10 @@
 use rustc_hash::FxHashSet;
 
 use super::{MergedFloor, SideFloor};
+use crate::compare::walls::shifted;
 use crate::compare::{Pairing, Picture};
 use crate::merge::{FloorPlacement, Merger, Sides};
-use crate::sheet::{ConflictScope, Floor, MergeSide, Square};
+use crate::sheet::{ConflictScope, Floor, MergeSide, Side, Square};
 
 impl<'a> Merger<'a> {
     /// The floors that come from the base, and then those that the sides have added.
@@ -33,6 +34,7 @@ impl<'a> Merger<'a> {
                     sides,
                     frame: base.bounds(),
                     doubted: self.doubted_squares(base),
+                    doubted_walls: self.doubted_walls(base),
                     version_conflict: None,
                 });
             } else if may_delete && MergeSide::BOTH.iter().all(|&side| !self.has_edited(side, base))
@@ -85,6 +87,14 @@ impl<'a> Merger<'a> {
         // The doubts were found before the floor was grown to make room for a block.
         for square in self.doubts.squares_on(base.handle) {
             doubted.insert(square + base.shift_since_read);
+        }
+        doubted
+    }
+
+    fn doubted_walls(&self, base: &Floor) -> FxHashSet<Side> {
+        let mut doubted: FxHashSet<Side> = self.reopened.walls(base.handle).collect();
+        for edge in self.doubts.walls_on(base.handle) {
+            doubted.insert(shifted(edge, base.shift_since_read));
         }
         doubted
     }

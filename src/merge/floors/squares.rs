@@ -76,6 +76,15 @@ impl MergedSquares {
         self.drawn[side] = Some(drawn.union(area));
     }
 
+    /// The side that has a square open, if the square is in conflict and the other side has rock.
+    pub(crate) fn only_side_open_at(&self, square: Square) -> Option<MergeSide> {
+        let index = self.runs.partition_point(|run| run.rect().last < square);
+        let run = self.runs.get(index).filter(|run| run.rect().contains(square))?;
+        let is_only_one =
+            |side: &MergeSide| run.value[*side].is_some() && run.value[side.other()].is_none();
+        MergeSide::BOTH.into_iter().find(is_only_one)
+    }
+
     /// A note for each patch of squares that is in conflict. `built` has the floor's merged keys.
     pub(crate) fn conflict_notes(&self, floor: &MergedFloor, built: &Floor) -> Vec<Thing> {
         let in_conflict = self.runs.iter().filter(|run| run.value.ours != run.value.theirs);

@@ -1,14 +1,15 @@
 //! Merges the things that the sides have added.
 //!
 //! A thing that both sides added is added once. Two different things are **rivals** if they have
-//! one id, or are of one kind and stand on one square. Rivals are kept whole, as two versions of
-//! one thing.
+//! one id, or are of one kind and stand on one square or in one edge. Rivals are kept whole, as two
+//! versions of one thing.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{KeptThings, SideThing};
+use crate::compare::walls::{mean_the_same, spelled_like};
 use crate::merge::{Merger, Sides};
-use crate::sheet::{Conflict, FloorKey, Id, Place, Sheet, Thing};
+use crate::sheet::{Conflict, FloorKey, Id, Place, Sheet, Side, Thing};
 use crate::text::Owner;
 
 impl Merger<'_> {
@@ -62,25 +63,42 @@ struct OurAdditions {
     /// A thing that has been taken is `None`. The maps hold indices into this list.
     things: Vec<Option<SideThing>>,
     by_id: FxHashMap<Id, usize>,
-    by_place: FxHashMap<Place, Vec<usize>>,
+    by_place: FxHashMap<Stand, Vec<usize>>,
+}
+
+/// Where a thing stands.
+#[derive(PartialEq, Eq, Hash)]
+enum Stand {
+    Square(Place),
+    Edge(FloorKey, Side),
+}
+
+impl Stand {
+    fn of(thing: &Thing) -> Self {
+        match thing.edge() {
+            Some(edge) => Self::Edge(thing.floor, edge.as_stored()),
+            None => Self::Square(thing.place()),
+        }
+    }
 }
 
 impl OurAdditions {
     fn new(things: Vec<SideThing>) -> Self {
         let mut by_id = FxHashMap::default();
-        let mut by_place: FxHashMap<Place, Vec<usize>> = FxHashMap::default();
+        let mut by_place: FxHashMap<Stand, Vec<usize>> = FxHashMap::default();
         for (index, SideThing { thing, .. }) in things.iter().enumerate() {
             if let Some(id) = &thing.id {
                 by_id.insert(id.clone(), index);
             }
-            by_place.entry(thing.place()).or_default().push(index);
+            by_place.entry(Stand::of(thing)).or_default().push(index);
         }
         Self { things: things.into_iter().map(Some).collect(), by_id, by_place }
     }
 
     fn take_equal(&mut self, theirs: &Thing, their_sheet: &Sheet) -> Option<SideThing> {
-        self.take_on_place(theirs.place(), |ours| {
-            ours == theirs || differs_only_by_unused_id(ours, theirs, their_sheet)
+        self.take_on_place(&Stand::of(theirs), |ours| {
+            mean_the_same(ours, theirs)
+                || differs_only_by_unused_id(ours, &spelled_like(theirs, ours), their_sheet)
         })
     }
 
@@ -91,17 +109,17 @@ impl OurAdditions {
             return self.things[index].take();
         }
         // One square may well have several labels.
-        self.take_on_place(theirs.place(), |ours| {
+        self.take_on_place(&Stand::of(theirs), |ours| {
             !ours.kind.is_label() && ours.kind_name() == theirs.kind_name()
         })
     }
 
     fn take_on_place(
         &mut self,
-        place: Place,
+        place: &Stand,
         is_wanted: impl Fn(&Thing) -> bool,
     ) -> Option<SideThing> {
-        for &index in self.by_place.get(&place)? {
+        for &index in self.by_place.get(place)? {
             if self.things[index].as_ref().is_some_and(|ours| is_wanted(&ours.thing)) {
                 return self.things[index].take();
             }

@@ -7,6 +7,7 @@
 use toml::Table;
 
 use super::{KeptThings, SideThing};
+use crate::compare::walls::{mean_the_same, spelled_like};
 use crate::merge::{Merger, Sides, keys};
 use crate::sheet::{Conflict, ConflictScope, Field, FieldType, Place, Thing, ThingKey};
 use crate::text::Owner;
@@ -25,8 +26,9 @@ impl Merger<'_> {
     pub(super) fn merge_old_thing(&mut self, old: OldThing, kept: &mut KeptThings) {
         self.record_owners(&old);
         let OldThing { base_key, base, twins, is_sure } = old;
-        let is_unchanged =
-            twins.as_ref().map(|twin| twin.as_ref().is_some_and(|twin| twin.thing == base));
+        let is_unchanged = twins
+            .as_ref()
+            .map(|twin| twin.as_ref().is_some_and(|twin| mean_the_same(&twin.thing, &base)));
         let Sides { ours: Some(ours), theirs: Some(theirs) } = twins else {
             // One side has deleted it. That stands, unless the other side has changed it.
             if !is_unchanged.ours && !is_unchanged.theirs {
@@ -35,7 +37,7 @@ impl Merger<'_> {
             return;
         };
 
-        if is_unchanged.theirs || ours.thing == theirs.thing {
+        if is_unchanged.theirs || mean_the_same(&ours.thing, &theirs.thing) {
             kept.ours.push(ours);
         } else if is_unchanged.ours && is_sure.theirs {
             kept.ours.push(SideThing { key: ours.key, thing: theirs.thing });
@@ -73,11 +75,20 @@ impl Merger<'_> {
             twins[winner.other()].thing.id = twins[winner].thing.id.clone();
         }
 
+        // An edge that is only spelled from its other square has not changed.
+        twins.theirs.thing = spelled_like(&twins.theirs.thing, &twins.ours.thing);
+        let base = &spelled_like(&spelled_like(base, &twins.theirs.thing), &twins.ours.thing);
+
         let things = twins.as_ref().map(|twin| &twin.thing);
         let places = things.map(Thing::place);
         let is_place_reopened =
             self.reopened.has_field(base_key, Field::At) && places.ours != places.theirs;
-        if !is_place_reopened && let Some(place) = places.merged(&base.place()) {
+        // One side's square with the other's `side` would be an edge that neither of them chose.
+        let has_one_edge = things.map(Thing::edge).winner(&base.edge()).is_some();
+        if !is_place_reopened
+            && has_one_edge
+            && let Some(place) = places.merged(&base.place())
+        {
             let thing = self.merge_thing_keys(base_key, base, things, place);
             kept.ours.push(SideThing { key: twins.ours.key, thing });
             return;
@@ -88,6 +99,7 @@ impl Merger<'_> {
         let versions = Sides::from_fn(|side| {
             let own_first = side.pick(things, things.swapped());
             let mut thing = self.merge_thing_keys(base_key, base, own_first, places[side]);
+            thing.side = things[side].side;
             thing.conflicts = things[side].conflicts.clone();
             Some(SideThing { key: twins[side].key, thing })
         });

@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow};
 
 use super::{ExitStatus, output, report};
 use crate::checks::{CheckedDocument, Fault};
-use crate::compare::{FloorPair, Pairing, faults_only_in};
+use crate::compare::{CutFloors, FloorPair, Pairing, Relining, faults_only_in};
 use crate::merge::{FloorMove, MergedSheet, ProjectRules, merge};
 use crate::sheet::{Rules, Severity, Sheet, words};
 use crate::store::git::{self, OtherRules};
@@ -166,15 +166,17 @@ fn both<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) 
 
 fn pair<'a>(side: &'a Sheet, merged: &'a Sheet, moves: Option<Vec<FloorMove>>) -> Pairing<'a> {
     let Some(moves) = moves else { return Pairing::between(side, merged) };
-    let floors = moves.into_iter().filter_map(|FloorMove { from, to, shift }| {
-        Some(FloorPair {
-            old: side.floors.get(from)?.handle,
-            new: merged.floors.get(to)?.handle,
-            shift,
-            is_sure: true,
-        })
-    });
-    Pairing::on_floors(side, merged, floors.collect())
+    let mut floors = Vec::new();
+    let mut cut_floors = Vec::new();
+    for FloorMove { from, to, cuts, shift } in moves {
+        let Some((old, new)) = side.floors.get(from).zip(merged.floors.get(to)) else { continue };
+        floors.push(FloorPair { old: old.handle, new: new.handle, shift, is_sure: true });
+        if !cuts.is_empty() {
+            let best = Relining { cuts, shift };
+            cut_floors.push(CutFloors { floors: vec![old.handle], best, rivals: Vec::new() });
+        }
+    }
+    Pairing::on_cut_floors(side, merged, floors, cut_floors)
 }
 
 /// Reports the merged sheet's conflicts, and the errors that neither side had. A side is checked

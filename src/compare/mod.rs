@@ -9,6 +9,8 @@
 //!   new thing that an old thing has become is its **twin**.
 //! - Growing or cropping a floor on the north or the west changes the coordinates of all its
 //!   squares. The floor's **shift** is what to add to an old square to get the new one.
+//! - Inserting or deleting rows or columns makes a **cut**, which moves only the squares after it.
+//!   The shift is added after the [`cuts`].
 //! - An old place or thing is **in new terms** once it has the floor, the coordinates and the links
 //!   that it would have in the new version if nobody had edited it.
 //! - An explanation is **sure** if no other is about as good. Where one is not sure, a merge raises
@@ -17,6 +19,7 @@
 mod blocks;
 mod changes;
 mod consequences;
+mod cuts;
 mod expects;
 mod floors;
 mod look_alikes;
@@ -30,6 +33,7 @@ pub(crate) mod walls;
 pub(crate) use blocks::{MovedBlock, PairingWithBlocks};
 pub(crate) use changes::{Difference, differences, rule_differences};
 pub(crate) use consequences::{Consequences, Passing, faults_only_in};
+pub(crate) use cuts::{CutFloors, Cuts, Relining};
 pub(crate) use floors::FloorPair;
 pub(crate) use overlay::overlay;
 pub(crate) use pairing::{PairedFloor, Pairing};

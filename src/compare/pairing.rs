@@ -2,12 +2,16 @@
 //!
 //! Floors are paired first, since their shifts say where each old thing should now be. Things are
 //! next, and show which ids were renamed. Expectations are last, since they name things by id.
+//!
+//! If a floor has been cut, a pairing can say which thing is which and where a place has gone. To
+//! compare its squares, or the keys of its things, pair the [relined](Pairing::relined_old) sheet.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::overlay::changed_runs;
 use super::walls::{changed_walls, mean_the_same};
-use super::{FloorPair, OldAndNew, Pictures, Twin, expects, floors, things};
+use super::{CutFloors, Cuts, FloorPair, OldAndNew, Pictures, Twin, expects, floors, things};
+use crate::edit::{Draft, Refusal};
 use crate::sheet::{
     Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Side, Thing, ThingKey,
 };
@@ -17,6 +21,7 @@ pub(crate) struct Pairing<'a> {
     pub new: &'a Sheet,
     /// The floors that both versions have, in the order of the old sheet.
     pub floors: Vec<FloorPair>,
+    pub cuts: Vec<CutFloors>,
     pub pictures: OldAndNew<Pictures>,
     /// The twin of each old thing that has one.
     things: FxHashMap<ThingKey, Twin>,
@@ -38,26 +43,38 @@ pub(crate) struct PairedFloor<'a> {
 impl<'a> Pairing<'a> {
     pub(crate) fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
         let pictures = OldAndNew { old: Pictures::new(old), new: Pictures::new(new) };
-        let floors = floors::pair(old, new, &pictures);
-        Self::with_pictures(old, new, floors, pictures)
+        let (floors, cuts) = floors::pair(old, new, &pictures);
+        Self::with_pictures(old, new, floors, cuts, pictures)
     }
 
     /// Pairs two sheets for a caller that already knows which floor is which.
     pub(crate) fn on_floors(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>) -> Self {
+        Self::on_cut_floors(old, new, floors, Vec::new())
+    }
+
+    /// The same, for a caller that also knows the cuts.
+    pub(crate) fn on_cut_floors(
+        old: &'a Sheet,
+        new: &'a Sheet,
+        floors: Vec<FloorPair>,
+        cuts: Vec<CutFloors>,
+    ) -> Self {
         let pictures = OldAndNew { old: Pictures::new(old), new: Pictures::new(new) };
-        Self::with_pictures(old, new, floors, pictures)
+        Self::with_pictures(old, new, floors, cuts, pictures)
     }
 
     fn with_pictures(
         old: &'a Sheet,
         new: &'a Sheet,
         floors: Vec<FloorPair>,
+        cuts: Vec<CutFloors>,
         pictures: OldAndNew<Pictures>,
     ) -> Self {
         let mut pairing = Self {
             old,
             new,
             floors,
+            cuts,
             pictures,
             things: FxHashMap::default(),
             expects: FxHashMap::default(),
@@ -103,6 +120,26 @@ impl<'a> Pairing<'a> {
         self.floors.iter().find(|pair| pair.new == new).copied()
     }
 
+    /// The group that an old floor was cut with, or may have been.
+    pub(crate) fn cut_floors(&self, old: FloorKey) -> Option<&CutFloors> {
+        self.cuts.iter().find(|group| group.floors.contains(&old))
+    }
+
+    fn cuts_in(&self, old: FloorKey) -> Option<&Cuts> {
+        Some(&self.cut_floors(old)?.best.cuts)
+    }
+
+    /// The old sheet with its cuts made. Its floors and things have the keys that they had.
+    pub(crate) fn relined_old(&self) -> Result<Sheet, Refusal> {
+        let mut sheet = self.old.clone();
+        for group in &self.cuts {
+            for floor in &group.floors {
+                Draft::build(&mut sheet, |draft| group.best.cuts.make(draft, *floor))?;
+            }
+        }
+        Ok(sheet)
+    }
+
     /// An old floor together with what it has become, or `None` if it was deleted.
     pub(crate) fn paired_floor(&self, old: FloorKey) -> Option<PairedFloor<'a>> {
         let pair = self.pair_of_old(old)?;
@@ -146,16 +183,19 @@ impl<'a> Pairing<'a> {
         self.new.thing(self.twin(old)?.key)
     }
 
-    /// Where an old place is now, or `None` if its floor was deleted.
+    /// Where an old place is now, or `None` if its floor or its line was deleted.
     pub(crate) fn place_in_new_terms(&self, old: Place) -> Option<Place> {
         let pair = self.pair_of_old(old.floor)?;
-        Some((old.square + pair.shift).on(pair.new))
+        let square = self.cuts_in(pair.old).map_or(Some(old.square), |it| it.carry(old.square))?;
+        Some((square + pair.shift).on(pair.new))
     }
 
-    /// Where a new place used to be, or `None` if its floor was added.
+    /// Where a new place used to be, or `None` if its floor or its line was added.
     pub(super) fn place_in_old_terms(&self, new: Place) -> Option<Place> {
         let pair = self.pair_of_new(new.floor)?;
-        Some((new.square + -pair.shift).on(pair.old))
+        let square = new.square + -pair.shift;
+        let square = self.cuts_in(pair.old).map_or(Some(square), |it| it.carry_back(square))?;
+        Some(square.on(pair.old))
     }
 
     /// An old thing as it would be now, had nothing been done to the thing itself. It has shifted

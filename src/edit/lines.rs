@@ -33,13 +33,23 @@ impl Lines {
         words::count(self.count.unsigned_abs() as usize, self.noun())
     }
 
+    /// The lines that take this change back.
+    pub(crate) fn reversed(self) -> Self {
+        Self { count: -self.count, ..self }
+    }
+
+    /// The first line that is after the cut, and is not deleted.
+    pub(crate) fn first_after(self) -> i32 {
+        self.first - self.count.min(0)
+    }
+
     /// The number of a square's row or column.
-    fn line_of(self, square: Square) -> i32 {
+    pub(crate) fn line_of(self, square: Square) -> i32 {
         if self.axis == Axis::Y { square.y } else { square.x }
     }
 
     /// The square that is level with `square`, on another line.
-    fn on_line(self, square: Square, line: i32) -> Square {
+    pub(crate) fn on_line(self, square: Square, line: i32) -> Square {
         square + self.axis.forward().offset().times(line - self.line_of(square))
     }
 
@@ -82,10 +92,17 @@ impl Lines {
     }
 
     /// A thing of `floor` as it is afterwards. `None` if it, or a square that it names, is deleted.
-    pub(crate) fn carry_thing(self, floor: &Floor, thing: &Thing) -> Option<Thing> {
+    fn carry_thing(self, floor: &Floor, thing: &Thing) -> Option<Thing> {
         let mut carried = thing.clone();
-        if let Some(side) = thing.edge().or(wall_under(floor, thing)) {
-            carried.at = self.carry_side(side)?.square;
+        if let Some(side) = edge_followed(floor, thing) {
+            let new_side = self.carry_side(side)?;
+            let is_left = |square: Square| self.carry(square).is_some();
+            let new_bounds = self.carry_rect(floor.bounds())?;
+            let falls_off = floor.contains(thing.at) && !new_bounds.contains(new_side.square);
+            if !side.squares().into_iter().any(is_left) || falls_off {
+                return None;
+            }
+            carried.at = new_side.square;
         } else if let Some(span) = Door::given_span(floor, thing) {
             let new_span = self.carry_rect(span)?;
             carried.at = new_span.clamp(self.carry_or_nearest(thing.at));
@@ -103,6 +120,13 @@ impl Lines {
         }
         carried.move_own_squares(|square| self.carry_or_nearest(square));
         Some(carried)
+    }
+
+    /// A thing that cannot be carried, as near as it can be to where it was.
+    fn displace(self, thing: &Thing) -> Thing {
+        let mut displaced = Thing { at: self.carry_or_nearest(thing.at), ..thing.clone() };
+        displaced.move_own_squares(|square| self.carry_or_nearest(square));
+        displaced
     }
 
     /// The squares of `floor` on the line before the cut.
@@ -126,46 +150,79 @@ impl Lines {
     }
 }
 
-/// The thin wall that a thing hangs on.
-fn wall_under(floor: &Floor, thing: &Thing) -> Option<Side> {
+/// The edge that a thing stands in, or the thin wall that it hangs on. It goes where that goes.
+pub(crate) fn edge_followed(floor: &Floor, thing: &Thing) -> Option<Side> {
+    if thing.side.is_some() {
+        return thing.edge();
+    }
     let side = thing.at.side(thing.facing?);
     let is_on_wall = floor.has_wall(side) && floor.is_open_on_both_sides(side);
     if thing.hangs_on_walls() && is_on_wall { Some(side) } else { None }
+}
+
+/// Whether a row of such things stretches with the squares.
+pub(crate) fn is_obstacle(thing: &Thing) -> bool {
+    matches!(thing.kind, Kind::Glass | Kind::Bars | Kind::Pit)
 }
 
 impl Draft<'_> {
     /// Inserts or deletes lines on a floor, and on every floor that is tied to it.
     pub fn change_lines(&mut self, floor: FloorKey, lines: Lines) -> Result<(), Refusal> {
         let length = lines.line_of(self.floor(floor).bounds().last) + 1;
-        if lines.first < 0 || lines.first - lines.count.min(0) > length {
+        if !(0..length).contains(&lines.first) || lines.first_after() > length {
             return Err(format!(
                 "this floor has only {}",
                 Lines { count: length, ..lines }.counted()
             ));
         }
-        for tied in tied_floors(self.sheet(), floor) {
-            self.change_lines_alone(tied, lines)?;
+        let before = self.sheet().clone();
+        let named = |thing: &Thing| {
+            format!("the {} on floor {}", thing.kind_and_square(), before.floor_number(thing.floor))
+        };
+        for tied in tied_floors(&before, floor) {
+            if let Some((_, thing)) = before.things_on(tied).find(|it| !it.1.conflicts.is_empty()) {
+                return Err(format!("resolve the merge conflict on {} first", named(thing)));
+            }
+            if let Some(key) = self.force_lines(tied, lines)?.first() {
+                return Err(format!(
+                    "{} needs a {} that would go; move or delete it first",
+                    named(&before.things[key]),
+                    lines.noun()
+                ));
+            }
         }
         Ok(())
     }
 
-    /// Inserts or deletes lines on one floor, whatever it is tied to.
-    pub(crate) fn change_lines_alone(
+    /// Inserts or deletes lines on one floor, whatever it is tied to. A thing that needs a deleted
+    /// line is **displaced** to the nearest line. Returns those things.
+    pub(crate) fn force_lines(
         &mut self,
         key: FloorKey,
         lines: Lines,
-    ) -> Result<(), Refusal> {
+    ) -> Result<Vec<ThingKey>, Refusal> {
         let old = self.floor(key).clone();
-        let things = self.carried_things(&old, lines)?;
         let copies = self.stretched_obstacles(&old, lines);
-        let new_walls = self.stretched_walls(&old, lines);
-        let is_cut = lines.first <= lines.line_of(old.bounds().last);
-        if is_cut {
-            self.move_squares(&old, lines)?;
+        for spare in self.spare_obstacles(key, lines) {
+            self.remove_thing(spare);
         }
-        let walls = old.walls_in(old.bounds()).into_iter().filter_map(|it| lines.carry_side(it));
-        for side in walls.chain(new_walls).filter(|_| is_cut) {
-            self.set_wall(key, side, true)?;
+        let mut things = Vec::new();
+        let mut displaced = Vec::new();
+        for (key, thing) in self.sheet().things_on(key) {
+            let carried = lines.carry_thing(&old, thing).unwrap_or_else(|| {
+                displaced.push(key);
+                lines.displace(thing)
+            });
+            if let Some(size) = carried.size {
+                limits::check_floor(size, 0)?;
+            }
+            things.push((key, carried));
+        }
+
+        // A tied floor may end before the cut.
+        if lines.first <= lines.line_of(old.bounds().last) {
+            self.move_squares(&old, lines)?;
+            self.mend_walls(&old, lines)?;
         }
         for (key, thing) in things {
             self.put_thing(key, thing)?;
@@ -173,33 +230,10 @@ impl Draft<'_> {
         for copy in copies {
             self.add_thing(copy)?;
         }
-        Ok(())
+        Ok(displaced)
     }
 
-    fn carried_things(&self, old: &Floor, lines: Lines) -> Result<Vec<(ThingKey, Thing)>, Refusal> {
-        let mut things = Vec::new();
-        for (key, thing) in self.sheet().things_on(old.handle) {
-            let number = self.sheet().floor_number(old.handle);
-            let named = || format!("the {} on floor {number}", thing.kind_and_square());
-            if !thing.conflicts.is_empty() {
-                return Err(format!("resolve the merge conflict on {} first", named()));
-            }
-            let Some(carried) = lines.carry_thing(old, thing) else {
-                let noun = lines.noun();
-                return Err(format!(
-                    "{} needs a {noun} that would go; move or delete it first",
-                    named()
-                ));
-            };
-            if let Some(size) = carried.size {
-                limits::check_floor(size, 0)?;
-            }
-            things.push((key, carried));
-        }
-        Ok(things)
-    }
-
-    /// Resizes the floor, and lays its squares where they now belong, without their thin walls.
+    /// Resizes the floor, and lays its squares where they now belong.
     fn move_squares(&mut self, old: &Floor, lines: Lines) -> Result<(), Refusal> {
         let key = old.handle;
         let frame = lines.carry_rect(old.bounds()).ok_or_else(|| {
@@ -207,22 +241,49 @@ impl Draft<'_> {
         })?;
         let frame = Rect { first: Square::default(), ..frame };
         self.reframe_alone(key, frame)?;
-        self.remove_walls(key, frame)?;
-        let back = Lines { count: -lines.count, ..lines };
+
+        // Cells are copied, so that each layer keeps its character.
+        let cell_at = |square| match lines.reversed().carry(square) {
+            Some(source) => old.grid.get(source),
+            None => {
+                let before = lines.on_line(square, lines.first - 1);
+                Cell { walls: Walls::NONE, ..old.grid.get(before) }
+            }
+        };
         let moved = Rect { first: lines.on_line(frame.first, lines.first), ..frame };
-        for square in moved.squares() {
-            let source = back.carry(square).unwrap_or(lines.on_line(square, lines.first - 1));
-            // The cell is copied, so that each layer keeps its character.
-            let cell = Cell { walls: Walls::NONE, ..old.grid.get(source) };
-            self.change_cells(key, square.y, square.x..square.x + 1, |_, _| Ok(cell))?;
+        for y in moved.first.y..=moved.last.y {
+            let row: Vec<Cell> = moved.row(y).squares().map(cell_at).collect();
+            let mut start = moved.first.x;
+            for run in row.chunk_by(|one, other| one == other) {
+                let end = start + run.len() as i32;
+                self.change_cells(key, y, start..end, |_, _| Ok(run[0]))?;
+                start = end;
+            }
         }
         for before in lines.before_the_cut(old) {
+            let ground = lines.new_ground(old, before);
             for line in lines.first..lines.first + lines.count {
-                self.set_ground(
-                    lines.on_line(before, line).on(key),
-                    lines.new_ground(old, before),
-                )?;
+                self.set_ground(lines.on_line(before, line).on(key), ground)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Puts right the thin walls at the cut. The others have moved with their squares.
+    fn mend_walls(&mut self, old: &Floor, lines: Lines) -> Result<(), Refusal> {
+        let forward = lines.axis.forward();
+        let mut walls = self.stretched_walls(old, lines);
+        for before in lines.before_the_cut(old) {
+            self.set_wall(old.handle, before.side(forward), false)?;
+            for line in lines.first..=lines.first_after() {
+                let side = lines.on_line(before, line).side(forward.opposite());
+                if old.has_wall(side) {
+                    walls.extend(lines.carry_side(side));
+                }
+            }
+        }
+        for side in walls {
+            self.set_wall(old.handle, side, true)?;
         }
         Ok(())
     }
@@ -246,25 +307,76 @@ impl Draft<'_> {
         walls
     }
 
-    /// More of each row of glass, bars or pits that crosses the cut.
+    /// More of each row of glass, bars or pits that crosses the cut. Where such a row goes on as a
+    /// door or as another obstacle, it is lengthened too, or there would be a way round it.
     fn stretched_obstacles(&self, old: &Floor, lines: Lines) -> Vec<Thing> {
-        let beside_the_cut = |line: i32| -> Vec<Thing> {
-            let things = self.sheet().things_on(old.handle).map(|(_, thing)| thing);
-            let obstacles = things.filter(|thing| {
-                matches!(thing.kind, Kind::Glass | Kind::Bars | Kind::Pit)
-                    && thing.side.is_none_or(|side| side.axis() != lines.axis)
-                    && lines.line_of(thing.at) == line
-            });
-            let at = |thing: &Thing| lines.on_line(thing.at, lines.first);
-            obstacles.map(|thing| Thing { id: None, at: at(thing), ..thing.clone() }).collect()
+        if lines.count <= 0 {
+            return Vec::new();
+        }
+        let before = self.barriers_on_line(old.handle, lines, lines.first - 1);
+        let after = self.barriers_on_line(old.handle, lines, lines.first);
+        let is_in_the_open = |square: Square| {
+            let last_before = lines.on_line(square, lines.first - 1);
+            let beside = lines.axis.other().either_side(last_before);
+            beside.iter().all(|square| lines.new_ground(old, *square).terrain.is_open())
         };
-        let after = beside_the_cut(lines.first);
+
+        let mut stretched: Vec<&Thing> = Vec::new();
+        for thing in before.iter().filter(|thing| is_obstacle(thing)) {
+            if after.contains(thing) {
+                stretched.push(thing);
+            }
+        }
+        for (own, others) in [(&before, &after), (&after, &before)] {
+            for thing in own.iter().filter(|thing| is_obstacle(thing) && thing.side.is_none()) {
+                let is_on_its_square = |other: &Thing| other.at == thing.at && other.side.is_none();
+                if others.iter().any(is_on_its_square)
+                    && !stretched.iter().copied().any(is_on_its_square)
+                    && is_in_the_open(thing.at)
+                {
+                    stretched.push(thing);
+                }
+            }
+        }
+
         let mut copies = Vec::new();
-        for thing in beside_the_cut(lines.first - 1).iter().filter(|thing| after.contains(thing)) {
+        for thing in stretched {
             for line in lines.first..lines.first + lines.count {
                 copies.push(Thing { at: lines.on_line(thing.at, line), ..thing.clone() });
             }
         }
         copies
+    }
+
+    /// The obstacles on deleted lines that have no id, and whose row goes on beyond those lines.
+    /// Such a row just gets shorter.
+    fn spare_obstacles(&self, floor: FloorKey, lines: Lines) -> Vec<ThingKey> {
+        let mut neighbours = self.barriers_on_line(floor, lines, lines.first - 1);
+        neighbours.extend(self.barriers_on_line(floor, lines, lines.first_after()));
+        let mut spare = Vec::new();
+        for (key, thing) in self.sheet().things_on(floor) {
+            if is_obstacle(thing)
+                && lines.carry(thing.at).is_none()
+                && neighbours.contains(&Thing { at: lines.on_line(thing.at, 0), ..thing.clone() })
+            {
+                spare.push(key);
+            }
+        }
+        spare
+    }
+
+    /// The doors and obstacles on one line, but for those in the edges that lie along it. They are
+    /// put on line 0 and have no ids, so that those of two lines can be compared.
+    fn barriers_on_line(&self, floor: FloorKey, lines: Lines, line: i32) -> Vec<Thing> {
+        let mut barriers = Vec::new();
+        for (_, thing) in self.sheet().things_on(floor) {
+            if lines.line_of(thing.at) == line
+                && (is_obstacle(thing) || thing.kind == Kind::Door)
+                && thing.side.is_none_or(|side| side.axis() != lines.axis)
+            {
+                barriers.push(Thing { id: None, at: lines.on_line(thing.at, 0), ..thing.clone() });
+            }
+        }
+        barriers
     }
 }

@@ -35,6 +35,7 @@ pub use draft::{Draft, Refusal};
 pub(crate) use history::HISTORY_MIB;
 pub use history::HistoryStep;
 pub use lines::Lines;
+pub(crate) use lines::{edge_followed, is_obstacle};
 pub(crate) use motion::{Motion, Turn};
 pub(crate) use paste::{ClipSite, RockLaid};
 pub use rng::SeededRng;

@@ -1,13 +1,14 @@
 //! Merges two versions of a sheet that were both made from a third.
 //!
 //! The third version is the **base**, and the other two are the **sides**: ours and theirs. A merge
-//! has four steps:
+//! has five steps:
 //!
 //! 1. Each side is [paired](Pairing) with the base, which says which floor and thing is which.
-//! 2. The [`blocks`] that one side has moved are moved in the other two versions as well.
-//! 3. Every version is put **in merged terms**, which are the floors, coordinates and ids of the
+//! 2. The [`lines`] that one side has inserted or deleted are so in the other two versions as well.
+//! 3. The [`blocks`] that one side has moved are moved in the other two versions as well.
+//! 4. Every version is put **in merged terms**, which are the floors, coordinates and ids of the
 //!    merged sheet. Growing a floor, moving a block and renaming a thing are then no differences.
-//! 4. What still differs is merged three ways. What only one side changed is taken. What both
+//! 5. What still differs is merged three ways. What only one side changed is taken. What both
 //!    changed differently keeps our value, and gets a [`Conflict`] that holds theirs.
 //!
 //! A thing or a floor that cannot be merged at all is **kept whole** as each side has it, for
@@ -19,6 +20,7 @@ mod doubts;
 mod expects;
 mod floors;
 mod keys;
+mod lines;
 mod reopened;
 mod rewiring;
 mod rules;
@@ -30,10 +32,11 @@ use rustc_hash::FxHashMap;
 
 use self::blocks::{Carried, SettledBlocks};
 use self::doubts::Doubts;
+use self::lines::Relined;
 use self::reopened::Reopened;
 pub use self::rules::ProjectRules;
 pub(crate) use self::sides::Sides;
-use crate::compare::{Pairing, PairingWithBlocks};
+use crate::compare::{Cuts, MovedBlock, Pairing, PairingWithBlocks};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::limits::Limit;
 use crate::sheet::{
@@ -57,6 +60,8 @@ pub struct MergedSheet {
 pub struct FloorMove {
     pub from: usize,
     pub to: usize,
+    pub cuts: Cuts,
+    /// What to add to a square after the cuts.
     pub shift: Offset,
 }
 
@@ -125,15 +130,18 @@ pub fn merge(
     let base_sheet = comparable(base.sheet(), format, &merged_rules)?;
     let side_sheets = Sides::try_from_fn(|side| comparable(sheets[side], format, &merged_rules))?;
 
-    let Sides { ours: our_changes, theirs: their_changes } =
-        Sides::from_fn_at_once(&mut run_both, |side| {
-            PairingWithBlocks::between(&base_sheet, &side_sheets[side])
-        });
-    let mut pairings = Sides { ours: our_changes.pairing, theirs: their_changes.pairing };
-    let blocks = Sides { ours: our_changes.blocks, theirs: their_changes.blocks };
+    let (mut pairings, mut blocks) = split(Sides::from_fn_at_once(&mut run_both, |side| {
+        PairingWithBlocks::between(&base_sheet, &side_sheets[side])
+    }));
+    let mut doubts = Doubts::default();
+    let relined = Relined::of(&pairings, &mut doubts).map_err(MergeError::Refused)?;
+    if let Some(relined) = &relined {
+        (pairings, blocks) =
+            split(Sides::from_fn_at_once(&mut run_both, |side| relined.pairing(side)));
+    }
 
     let blocks = SettledBlocks::of(&pairings, blocks);
-    let doubts = Doubts::of(&pairings, &blocks.own);
+    doubts.add_blocks(&pairings, &blocks.own);
     let carried = Carried::of(&pairings, &blocks).map_err(MergeError::Refused)?;
     if let Some(carried) = &carried {
         pairings = Sides::from_fn_at_once(&mut run_both, |side| carried.pairing(side));
@@ -141,10 +149,16 @@ pub fn merge(
 
     let mut merger = Merger::new(pairings, project.for_sides(sheets), doubts, format);
     merger.merge_all()?;
-    let floor_moves = Sides::from_fn(|side| merger.floor_moves(side));
+    let floor_moves = Sides::from_fn(|side| merger.floor_moves(side, relined.as_ref()));
     let comments = CommentEdits::between(base, ours, theirs, |owner| merger.merged_owner(owner));
     let bytes = ours.write_with_comments(&merger.merged, &comments, run_both);
     Ok(MergedSheet { bytes, floor_moves: Some(floor_moves) })
+}
+
+fn split(found: Sides<PairingWithBlocks>) -> (Sides<Pairing>, Sides<Vec<MovedBlock>>) {
+    let Sides { ours, theirs } = found;
+    let pairings = Sides { ours: ours.pairing, theirs: theirs.pairing };
+    (pairings, Sides { ours: ours.blocks, theirs: theirs.blocks })
 }
 
 /// The file to take whole, if one side has changed nothing or the two sides are the same.
@@ -235,7 +249,7 @@ impl<'a> Merger<'a> {
         self.owners.get(&owner).copied().unwrap_or(owner)
     }
 
-    fn floor_moves(&self, side: MergeSide) -> Vec<FloorMove> {
+    fn floor_moves(&self, side: MergeSide, relined: Option<&Relined>) -> Vec<FloorMove> {
         let mut moves = Vec::new();
         for (from, floor) in self.sheets()[side].floors.iter().enumerate() {
             if let Some(placement) = self.placements.get(&floor.handle)
@@ -243,7 +257,8 @@ impl<'a> Merger<'a> {
             {
                 // The floor may have been grown since it was read, to make room for a block.
                 let shift = floor.shift_since_read + placement.offset;
-                moves.push(FloorMove { from, to, shift });
+                let cuts = relined.and_then(|relined| relined.made.get(&floor.handle));
+                moves.push(FloorMove { from, to, cuts: cuts.cloned().unwrap_or_default(), shift });
             }
         }
         moves

@@ -18,8 +18,20 @@ pub(crate) struct PairingWithBlocks<'a> {
 }
 
 impl<'a> PairingWithBlocks<'a> {
+    /// If any floor has been cut, it finds no blocks. They can be found once it has been relined.
     pub(crate) fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
-        let mut found = Self::of(Pairing::between(old, new));
+        let pairing = Pairing::between(old, new);
+        if pairing.cuts.is_empty() {
+            Self::lined_up(pairing)
+        } else {
+            Self { pairing, blocks: Vec::new() }
+        }
+    }
+
+    /// `pairing` must have no cuts.
+    pub(crate) fn lined_up(pairing: Pairing<'a>) -> Self {
+        let Pairing { old, new, .. } = pairing;
+        let mut found = Self::of(pairing);
         if !found.blocks.is_empty()
             && let Some(floors) = found.floors_without_suspect_shifts()
         {

@@ -4,6 +4,7 @@
 mod expects;
 mod floors;
 mod keys;
+mod lines;
 mod squares;
 mod things;
 mod walls;
@@ -32,6 +33,7 @@ pub enum Topic {
     Sheet,
     Rules,
     Floor,
+    Lines,
     Squares,
     Walls,
     Thing,
@@ -44,6 +46,7 @@ impl Topic {
             Self::Sheet => "sheet",
             Self::Rules => "rules",
             Self::Floor => "floor",
+            Self::Lines => "lines",
             Self::Squares => "squares",
             Self::Walls => "walls",
             Self::Thing => "thing",
@@ -82,10 +85,24 @@ impl Difference {
 /// expectations.
 pub(crate) fn differences(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Difference> {
     let mut found = sheet_differences(old.sheet(), new.sheet());
-    found.extend(floors::differences(pairing));
-    found.extend(things::differences(pairing));
+    found.extend(lines::differences(pairing));
+    if !pairing.cuts.is_empty()
+        && let Ok(relined) = pairing.relined_old()
+    {
+        let pairing = Pairing::on_floors(&relined, pairing.new, pairing.floors.clone());
+        found.extend(drawing_differences(&pairing));
+    } else {
+        found.extend(drawing_differences(pairing));
+    }
     found.sort_by_key(|difference| new.sheet().floor_index(difference.floor?));
     found.extend(expects::differences(old, new, pairing));
+    found
+}
+
+/// `pairing` must have no cuts.
+fn drawing_differences(pairing: &Pairing) -> Vec<Difference> {
+    let mut found = floors::differences(pairing);
+    found.extend(things::differences(pairing));
     found
 }
 

@@ -86,6 +86,13 @@ pub(crate) fn align(old: &FloorView, new: &FloorView) -> Alignment {
     best
 }
 
+/// How many edits a shift leaves to explain, with those that moved the floor's edges.
+pub(crate) fn edits_with_shift(old: &FloorView, new: &FloorView, shift: Offset) -> usize {
+    let aligner = Aligner::new(old, new);
+    let priced = aligner.price(shift, usize::MAX).expect("no price is above this limit");
+    priced.edits + aligner.edges_moved(shift)
+}
+
 impl<'a> Aligner<'a> {
     fn new(old: &'a FloorView<'a>, new: &'a FloorView<'a>) -> Self {
         let growth = new.floor.bounds().last - old.floor.bounds().last;

@@ -3,15 +3,18 @@
 //!
 //! There are three passes, and each accepts weaker evidence than the last: [`unchanged`], [`alike`]
 //! and [`same_name_or_number`]. A pass proposes **candidates** among the floors that are still
-//! unpaired, and then takes them from the cheapest up.
+//! unpaired, and then takes them from the cheapest up. The paired floors are then searched for rows
+//! and columns that were inserted or deleted ([`relining`]).
 
 mod align;
+mod relining;
 mod view;
 mod votes;
 
 use self::align::align;
+use self::relining::ViewPair;
 use self::view::FloorView;
-use super::{OldAndNew, Pictures};
+use super::{CutFloors, OldAndNew, Pictures};
 use crate::edit::tied_floors;
 use crate::sheet::{FloorKey, Offset, Sheet};
 
@@ -54,8 +57,12 @@ struct FloorMatcher<'a> {
     taken: Vec<FloorCandidate<'a>>,
 }
 
-/// The floors that both versions have, in the order of the old sheet.
-pub(crate) fn pair(old: &Sheet, new: &Sheet, pictures: &OldAndNew<Pictures>) -> Vec<FloorPair> {
+/// The floors that both versions have, in the order of the old sheet, and the cuts in them.
+pub(crate) fn pair(
+    old: &Sheet,
+    new: &Sheet,
+    pictures: &OldAndNew<Pictures>,
+) -> (Vec<FloorPair>, Vec<CutFloors>) {
     let old_views = FloorView::all(old, &pictures.old);
     let new_views = FloorView::all(new, &pictures.new);
     let mut matcher = FloorMatcher { old: &old_views, new: &new_views, taken: Vec::new() };
@@ -66,12 +73,22 @@ pub(crate) fn pair(old: &Sheet, new: &Sheet, pictures: &OldAndNew<Pictures>) -> 
 
     let mut pairs: Vec<FloorPair> = matcher.taken.iter().map(FloorCandidate::to_pair).collect();
     follow_ties(&mut pairs, old, new);
+    let views = pairs.iter().zip(&matcher.taken);
+    let views: Vec<_> =
+        views.map(|(&pair, taken)| ViewPair { old: taken.old, new: taken.new, pair }).collect();
+    let cuts = relining::find(OldAndNew { old, new }, &views);
+    for group in &cuts {
+        for pair in pairs.iter_mut().filter(|pair| group.floors.contains(&pair.old)) {
+            pair.shift = group.best.shift;
+            pair.is_sure = true;
+        }
+    }
     for (pair, candidate) in pairs.iter_mut().zip(&matcher.taken) {
         if matcher.may_be_copy(candidate) {
             pair.is_sure = false;
         }
     }
-    pairs
+    (pairs, cuts)
 }
 
 impl<'a> FloorMatcher<'a> {
@@ -214,8 +231,8 @@ fn alike<'a>(old: &'a FloorView<'a>, new: &'a FloorView<'a>) -> Option<FloorCand
     Some(FloorCandidate { old, new, shift: alignment.shift, is_sure: alignment.is_sure, price })
 }
 
-/// The last pass: nothing in the drawing connects the floors, but they have the same name, or they
-/// have the same number and at least one of them has no name.
+/// The last pass: nothing in the drawing connects the floors, but they have the same name, or most
+/// of the same ids, or they have the same number and at least one of them has no name.
 fn same_name_or_number<'a>(
     old: &'a FloorView<'a>,
     new: &'a FloorView<'a>,
@@ -223,8 +240,10 @@ fn same_name_or_number<'a>(
     let lacks_a_name = old.name().is_none() || new.name().is_none();
     let price = if old.shares_name_with(new) {
         0
-    } else if old.index == new.index && lacks_a_name {
+    } else if old.shares_most_ids_with(new) && old.floor.size() != new.floor.size() {
         1
+    } else if old.index == new.index && lacks_a_name {
+        2
     } else {
         return None;
     };

@@ -82,7 +82,13 @@ impl<'a> FloorView<'a> {
         self.squares_by_id.keys().any(|id| other.has_id(id))
     }
 
-    fn has_id(&self, id: &Id) -> bool {
+    /// Whether `other` has most of the ids that this floor's things have.
+    pub(crate) fn shares_most_ids_with(&self, other: &Self) -> bool {
+        let shared = self.squares_by_id.keys().filter(|id| other.has_id(id));
+        2 * shared.count() > self.squares_by_id.len()
+    }
+
+    pub(crate) fn has_id(&self, id: &Id) -> bool {
         self.squares_by_id.contains_key(id)
     }
 

@@ -4,9 +4,12 @@
 //! [`things`], or a whole floor. As in [`blocks`](super::blocks), the side that moved a block is its
 //! **mover**, and the other side is its **worker**.
 //!
-//! The doubts are found before any block is carried, so they are in the coordinates that each
-//! version had when it was read. They are marked later, when the merged sheet has been built.
+//! Rows and columns that the mover has inserted or deleted cast doubts too ([`lines`]).
+//!
+//! The doubts are in the coordinates that each version has after it is relined, and before any block
+//! is carried. They are marked later, when the merged sheet has been built.
 
+mod lines;
 mod squares;
 mod things;
 mod walls;
@@ -29,9 +32,11 @@ pub(crate) struct Doubts {
     walls: FxHashMap<FloorKey, FxHashSet<Side>>,
     things: Vec<ThingInDoubt>,
     floors: Vec<FloorInDoubt>,
+    /// In the base.
+    torn: FxHashSet<FloorKey>,
 }
 
-/// A floor that a worker has added.
+/// A floor that a worker has added, or has tied to another.
 struct FloorInDoubt {
     worker: MergeSide,
     /// Its key in the worker's sheet.
@@ -41,8 +46,11 @@ struct FloorInDoubt {
 
 impl Doubts {
     /// `blocks` has the blocks that only one side moved, by their mover.
-    pub(crate) fn of(pairings: &Sides<Pairing>, blocks: &Sides<Vec<MovedBlock>>) -> Self {
-        let mut doubts = Self::default();
+    pub(crate) fn add_blocks(
+        &mut self,
+        pairings: &Sides<Pairing>,
+        blocks: &Sides<Vec<MovedBlock>>,
+    ) {
         for worker in MergeSide::BOTH {
             let mover = worker.other();
             if blocks[mover].is_empty() {
@@ -53,12 +61,11 @@ impl Doubts {
                 .iter()
                 .filter_map(|block| LocalBlock::of(block, &pairing.floors))
                 .collect();
-            doubts.add_squares(pairing, &pairings[mover], &blocks[mover]);
-            doubts.add_walls(pairing, &pairings[mover], &blocks[mover]);
-            doubts.add_things(worker, pairing, &local_blocks);
-            doubts.add_floors(worker, pairing, &local_blocks);
+            self.add_squares(pairing, &pairings[mover], &blocks[mover]);
+            self.add_walls(pairing, &pairings[mover], &blocks[mover]);
+            self.add_things(worker, pairing, &local_blocks);
+            self.add_floors(worker, pairing, &local_blocks);
         }
-        doubts
     }
 
     /// The squares in doubt on a floor of the base.

@@ -42,7 +42,7 @@ impl Doubts {
         }
     }
 
-    fn add_square(&mut self, floor: FloorKey, square: Square) {
+    pub(super) fn add_square(&mut self, floor: FloorKey, square: Square) {
         self.squares.entry(floor).or_default().insert(square);
     }
 }

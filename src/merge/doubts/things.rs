@@ -19,22 +19,22 @@ use crate::sheet::{
 };
 
 pub(crate) struct ThingInDoubt {
-    worker: MergeSide,
+    pub(super) worker: MergeSide,
     /// Its key in the worker's sheet.
-    key: ThingKey,
-    alternative: CarriedAlternative,
-    by: Upheaval,
+    pub(super) key: ThingKey,
+    pub(super) alternative: CarriedAlternative,
+    pub(super) by: Upheaval,
 }
 
 /// What a thing in doubt would be, had it gone with the block.
-struct CarriedAlternative {
-    thing: Thing,
+pub(super) struct CarriedAlternative {
+    pub thing: Thing,
     /// Whether the conflict should offer the square of `thing`.
-    offers_square: bool,
+    pub offers_square: bool,
     /// The other keys that the worker wrote and that the block would change.
-    turned_keys: Vec<String>,
+    pub turned_keys: Vec<String>,
     /// Whether the base has the thing in the block's area.
-    was_in_block: bool,
+    pub was_in_block: bool,
 }
 
 /// One thing of the worker, with the blocks that the mover has moved.
@@ -159,7 +159,7 @@ impl<'a> ThingAmongBlocks<'a> {
     }
 }
 
-fn cover_same_squares(one: &Thing, other: &Thing) -> bool {
+pub(super) fn cover_same_squares(one: &Thing, other: &Thing) -> bool {
     one.place() == other.place()
         && one.size == other.size
         && one.span == other.span
@@ -168,7 +168,7 @@ fn cover_same_squares(one: &Thing, other: &Thing) -> bool {
 
 /// The keys, other than `at`, that a motion may change and whose values the worker chose. Placing a
 /// thing counts as choosing the way that it points.
-fn written_keys(base: Option<&Thing>, thing: &Thing, is_placed: bool) -> Vec<String> {
+pub(super) fn written_keys(base: Option<&Thing>, thing: &Thing, is_placed: bool) -> Vec<String> {
     let base_table = base.map(Thing::to_table).unwrap_or_default();
     let table = thing.to_table();
     let has_changed = |key: &str| base_table.get(key) != table.get(key);
@@ -186,7 +186,7 @@ fn written_keys(base: Option<&Thing>, thing: &Thing, is_placed: bool) -> Vec<Str
     keys
 }
 
-fn differing_keys(one: &Thing, other: &Thing, among: &[String]) -> Vec<String> {
+pub(super) fn differing_keys(one: &Thing, other: &Thing, among: &[String]) -> Vec<String> {
     let one = one.to_table();
     let other = other.to_table();
     among.iter().filter(|key| one.get(*key) != other.get(*key)).cloned().collect()

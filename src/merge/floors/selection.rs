@@ -37,7 +37,9 @@ impl<'a> Merger<'a> {
                     doubted_walls: self.doubted_walls(base),
                     version_conflict: None,
                 });
-            } else if may_delete && MergeSide::BOTH.iter().all(|&side| !self.has_edited(side, base))
+            } else if may_delete
+                && sides.both().is_none()
+                && MergeSide::BOTH.iter().all(|&side| !self.has_edited(side, base))
             {
                 self.delete_floor(base, sides);
             } else {
@@ -67,6 +69,9 @@ impl<'a> Merger<'a> {
     }
 
     fn can_line_up(&self, base: &Floor, sides: Sides<SideFloor>) -> bool {
+        if self.doubts.is_torn(base.handle) {
+            return false;
+        }
         // If one side's shift is not sure, it is not known where the other side's edits belong.
         let can_take_other_side = |side: MergeSide| {
             let pair = self.pairings[side].pair_of_old(base.handle);

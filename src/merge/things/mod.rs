@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::ids::{MergedIds, Renames};
 use self::old::OldThing;
+pub(crate) use self::own_fields::moved_squares;
 use super::rewiring::Rewiring;
 use super::wires::CutWires;
 use super::{Merger, Sides};

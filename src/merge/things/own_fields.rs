@@ -8,7 +8,7 @@ use toml::Value;
 use super::thing_mut;
 use crate::merge::{Merger, Sides};
 use crate::sheet::{
-    Conflict, ConflictScope, MergeSide, Offset, OwnField, Rules, Thing, ThingKey, value,
+    Conflict, ConflictScope, MergeSide, Offset, OwnField, Rules, Square, Thing, ThingKey, value,
 };
 
 /// The names of the fields of `thing` that a side has left **stale**. A side whose `rules` lacked a
@@ -53,7 +53,7 @@ impl Merger<'_> {
             if is_from_base || thing.own_field(name).is_some() {
                 continue;
             }
-            if let Some(shifted) = shifted_squares(written, offset)
+            if let Some(shifted) = moved_squares(written, &|square| square + offset)
                 && self.merged.thing(merged_key).is_some_and(|merged| merged.conflicts.is_empty())
                 && let Some(merged) = thing_mut(&mut self.merged, merged_key)
             {
@@ -74,9 +74,10 @@ impl Merger<'_> {
 }
 
 /// `None` unless the value reads as a square, or as a list of squares.
-fn shifted_squares(written: &Value, offset: Offset) -> Option<Value> {
+pub(crate) fn moved_squares(written: &Value, carry: &dyn Fn(Square) -> Square) -> Option<Value> {
     if let Ok(square) = value::square(written) {
-        return Some(vec![square.x + offset.x, square.y + offset.y].into());
+        let Square { x, y } = carry(square);
+        return Some(vec![x, y].into());
     }
     let items = written.as_array()?;
     if items.is_empty() {
@@ -84,7 +85,7 @@ fn shifted_squares(written: &Value, offset: Offset) -> Option<Value> {
     }
     let mut shifted = Vec::new();
     for item in items {
-        shifted.push(shifted_squares(item, offset)?);
+        shifted.push(moved_squares(item, carry)?);
     }
     Some(shifted.into())
 }

@@ -1,0 +1,45 @@
+//! Says quickly whether a floor is worth searching for cuts. Most floors are not.
+
+use super::{ViewPair, component};
+use crate::sheet::{Axis, Direction, Rect, Square};
+
+/// A floor of no more squares than this is quick to search.
+const SMALL_FLOOR: usize = 10_000;
+
+impl ViewPair<'_> {
+    pub(super) fn is_small(&self) -> bool {
+        self.old.floor.size().area().max(self.new.floor.size().area()) <= SMALL_FLOOR
+    }
+
+    pub(super) fn may_be_cut(&self) -> bool {
+        Axis::ALL.into_iter().any(|axis| self.may_be_cut_along(axis))
+    }
+
+    /// A cut changes the length of the floor, and of what is drawn on it.
+    pub(super) fn may_be_cut_along(&self, axis: Axis) -> bool {
+        let length = |area: Rect| component(area.last - area.first, axis);
+        if length(self.old.floor.bounds()) == length(self.new.floor.bounds()) {
+            return false;
+        }
+        let Some(old) = self.old.picture.extent() else { return false };
+        let Some(new) = self.new.picture.extent() else { return false };
+        if length(old) == length(new) {
+            return false;
+        }
+        let ends = [axis.forward(), axis.forward().opposite()];
+        self.is_small()
+            || !self.pair.is_sure
+            || !ends.iter().all(|end| self.has_kept_end(old, *end))
+    }
+
+    /// Whether most of the outermost open squares on one side still have rock beyond them, as they
+    /// do if a passage was only dug out from there.
+    fn has_kept_end(&self, extent: Rect, end: Direction) -> bool {
+        let is_outermost = |square: &Square| {
+            let square = *square + self.pair.shift;
+            self.new.floor.is_open(square) && !self.new.floor.is_open(square.toward(end))
+        };
+        let open = extent.side(end).squares().filter(|square| self.old.floor.is_open(*square));
+        2 * open.clone().filter(is_outermost).count() > open.count()
+    }
+}

@@ -1,0 +1,96 @@
+//! One side as the worker: what it has drawn, and where the other side's cuts fall in its floors.
+
+use std::collections::BTreeSet;
+
+use super::zones::Zone;
+use crate::compare::walls::shifted;
+use crate::compare::{CutFloors, Cuts, Pairing, Relining};
+use crate::edit::{Lines, tied_floors};
+use crate::sheet::{FloorKey, MergeSide, Offset, Rect, Side, Square};
+
+pub(crate) struct Worker<'a> {
+    pub side: MergeSide,
+    /// Its pairing with the base as that was read, which has its own cuts.
+    pub with_base: &'a Pairing<'a>,
+    /// Its pairing with the base once its own cuts are made there. What differs is its work.
+    pub work: Pairing<'a>,
+}
+
+/// A floor of the worker that the mover's cuts go through.
+pub(crate) struct WorkedFloor {
+    /// Its key in the worker's sheet.
+    pub key: FloorKey,
+    /// The floor of the base that it was, or for an added floor, the one that it is tied to.
+    pub guide: FloorKey,
+    pub is_added: bool,
+    /// What to add to a square of the base, after the cuts.
+    pub shift: Offset,
+    /// What the worker has redrawn, in its own squares.
+    pub squares: BTreeSet<Square>,
+    pub walls: BTreeSet<Side>,
+}
+
+impl Worker<'_> {
+    /// Its versions of a group's floors, and the floors that it has added and tied to them.
+    pub(crate) fn floors(&self, group: &CutFloors) -> Vec<WorkedFloor> {
+        let mut floors: Vec<WorkedFloor> = Vec::new();
+        for pair in group.floors.iter().filter_map(|floor| self.work.pair_of_old(*floor)) {
+            let squares = self.work.redrawn(pair.old).flat_map(Rect::squares);
+            let walls = self.work.redrawn_walls(pair.old);
+            floors.push(WorkedFloor {
+                key: pair.new,
+                guide: pair.old,
+                is_added: false,
+                shift: pair.shift,
+                squares: squares.map(|square| square + pair.shift).collect(),
+                walls: walls.map(|side| shifted(side, pair.shift)).collect(),
+            });
+        }
+        for added in &self.work.new.floors {
+            if self.work.pair_of_new(added.handle).is_some() {
+                continue;
+            }
+            let tied = tied_floors(self.work.new, added.handle);
+            let Some(guide) = floors.iter().find(|floor| tied.contains(&floor.key)) else {
+                continue;
+            };
+            floors.push(WorkedFloor {
+                key: added.handle,
+                is_added: true,
+                squares: added.bounds().squares().filter(|it| added.is_open(*it)).collect(),
+                walls: added.walls_in(added.bounds()).into_iter().map(Side::as_stored).collect(),
+                ..*guide
+            });
+        }
+        floors
+    }
+
+    /// The floors of the base that it has tied to a group, and that the mover has not cut with it.
+    /// They are given by their keys in the worker's sheet.
+    pub(crate) fn newly_tied(&self, group: &CutFloors) -> BTreeSet<FloorKey> {
+        let mut found = BTreeSet::new();
+        for pair in group.floors.iter().filter_map(|floor| self.work.pair_of_old(*floor)) {
+            let old_ties = tied_floors(self.with_base.old, pair.old);
+            for tied in tied_floors(self.work.new, pair.new) {
+                if self.work.pair_of_new(tied).is_some_and(|it| !old_ties.contains(&it.old)) {
+                    found.insert(tied);
+                }
+            }
+        }
+        found
+    }
+
+    /// The mover's cuts, with the numbers that the lines have on one of the worker's floors. Those
+    /// that the worker has made itself are left out.
+    pub(crate) fn local_cuts(&self, floor: &WorkedFloor, relining: &Relining) -> Cuts {
+        let own = self.with_base.cut_floors(floor.guide);
+        let zones = own.map(Zone::all).unwrap_or_default();
+        let local = |lines: Lines| {
+            let square = lines.on_line(Square::default(), lines.first);
+            let square = own.map_or(square, |own| own.best.cuts.carry_or_nearest(square));
+            Lines { first: lines.line_of(square + floor.shift), ..lines }
+        };
+        let cuts = relining.cuts.iter().filter(|lines| !zones.iter().any(|it| it.touches(*lines)));
+        cuts.map(local).collect()
+    }
+}

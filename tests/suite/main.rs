@@ -27,6 +27,7 @@ mod generate;
 mod generate_puzzles;
 mod generate_seeds;
 mod lessons;
+mod lines;
 #[cfg(unix)]
 mod lost_work;
 mod manual;

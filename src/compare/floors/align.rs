@@ -36,6 +36,7 @@ const THING_VOTES_FOR_A_SPLIT: usize = 2;
 /// Nor is it, however well the best shift is supported, if this many things and rectangles do.
 const VOTES_FOR_A_SPLIT: usize = 4;
 
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Alignment {
     /// What to add to a square of the old floor.
     pub shift: Offset,
@@ -43,6 +44,8 @@ pub(crate) struct Alignment {
     pub edits: usize,
     /// Whether every other shift costs more, and the whole floor seems to have shifted as one.
     pub is_sure: bool,
+    /// The most votes for a shift that differs from this one along just one axis.
+    pub votes_for_sliding: usize,
 }
 
 /// The lower price is the better. The strays only break a tie.
@@ -72,7 +75,7 @@ pub(crate) fn align(old: &FloorView, new: &FloorView) -> Alignment {
     if old.has_same_squares(new) {
         let shift = Offset::default();
         let edits = edits_for_things(old.strays(new, shift).count());
-        return Alignment { shift, edits, is_sure: true };
+        return Alignment { shift, edits, is_sure: true, votes_for_sliding: 0 };
     }
     let aligner = Aligner::new(old, new);
     let thing_votes = votes::of_things(old, new, MOST_SUGGESTED);
@@ -82,6 +85,11 @@ pub(crate) fn align(old: &FloorView, new: &FloorView) -> Alignment {
     let mut best = aligner.cheapest(aligner.candidates(&all_votes));
     if best.edits > 0 && aligner.is_split(best.shift, &thing_votes, &all_votes) {
         best.is_sure = false;
+    }
+    for VotedShift { shift, votes } in all_votes {
+        if (shift.x == best.shift.x) != (shift.y == best.shift.y) {
+            best.votes_for_sliding = best.votes_for_sliding.max(votes);
+        }
     }
     best
 }
@@ -123,7 +131,7 @@ impl<'a> Aligner<'a> {
     }
 
     fn cheapest(&self, candidates: Vec<Offset>) -> Alignment {
-        let mut best = Alignment { shift: Offset::default(), edits: 0, is_sure: false };
+        let mut best = Alignment::default();
         let mut lowest = ShiftPrice { total: usize::MAX, strays: usize::MAX };
         for shift in candidates {
             let Some(PricedShift { price, edits }) = self.price(shift, lowest.total) else {
@@ -131,7 +139,7 @@ impl<'a> Aligner<'a> {
             };
             if price < lowest {
                 lowest = price;
-                best = Alignment { shift, edits, is_sure: true };
+                best = Alignment { shift, edits, is_sure: true, ..best };
             } else if price == lowest {
                 best.is_sure = false;
             }

@@ -11,7 +11,7 @@ mod relining;
 mod view;
 mod votes;
 
-use self::align::align;
+use self::align::{Alignment, align};
 use self::relining::ViewPair;
 use self::view::FloorView;
 use super::{CutFloors, OldAndNew, Pictures};
@@ -42,8 +42,7 @@ pub(crate) struct FloorPair {
 struct FloorCandidate<'a> {
     old: &'a FloorView<'a>,
     new: &'a FloorView<'a>,
-    shift: Offset,
-    is_sure: bool,
+    alignment: Alignment,
     /// It is compared only with the prices of the same pass.
     price: usize,
 }
@@ -74,8 +73,14 @@ pub(crate) fn pair(
     let mut pairs: Vec<FloorPair> = matcher.taken.iter().map(FloorCandidate::to_pair).collect();
     follow_ties(&mut pairs, old, new);
     let views = pairs.iter().zip(&matcher.taken);
-    let views: Vec<_> =
-        views.map(|(&pair, taken)| ViewPair { old: taken.old, new: taken.new, pair }).collect();
+    let views: Vec<_> = views
+        .map(|(&pair, taken)| ViewPair {
+            old: taken.old,
+            new: taken.new,
+            pair,
+            alignment: taken.alignment,
+        })
+        .collect();
     let cuts = relining::find(OldAndNew { old, new }, &views);
     for group in &cuts {
         for pair in pairs.iter_mut().filter(|pair| group.floors.contains(&pair.old)) {
@@ -132,8 +137,8 @@ impl<'a> FloorMatcher<'a> {
     /// Whether the old floor's ids or its name show that it has become some other floor, so that
     /// the candidate's new floor is only a copy of it.
     fn is_copy(&self, candidate: &FloorCandidate) -> bool {
-        let FloorCandidate { old, new, shift, .. } = *candidate;
-        if old.is_copied_by(new, shift, self.new) {
+        let FloorCandidate { old, new, alignment, .. } = *candidate;
+        if old.is_copied_by(new, alignment.shift, self.new) {
             return true;
         }
         let has_an_old_name = self.old.iter().any(|other| other.shares_name_with(new));
@@ -167,8 +172,8 @@ impl FloorCandidate<'_> {
         FloorPair {
             old: self.old.key(),
             new: self.new.key(),
-            shift: self.shift,
-            is_sure: self.is_sure,
+            shift: self.alignment.shift,
+            is_sure: self.alignment.is_sure,
         }
     }
 }
@@ -197,7 +202,8 @@ fn unchanged<'a>(old: &'a FloorView<'a>, new: &'a FloorView<'a>) -> Option<Floor
     if is_empty && old.index != new.index {
         return None;
     }
-    Some(FloorCandidate { old, new, shift, is_sure: true, price: 0 })
+    let alignment = Alignment { is_sure: true, ..Alignment::default() };
+    Some(FloorCandidate { old, new, alignment, price: 0 })
 }
 
 /// The second pass: changing one floor into the other is less work than drawing it afresh. The
@@ -228,7 +234,7 @@ fn alike<'a>(old: &'a FloorView<'a>, new: &'a FloorView<'a>) -> Option<FloorCand
         edits_to_draw += HEADING_EDITS;
     }
     let price = 1_000 * edits_to_change / edits_to_draw;
-    Some(FloorCandidate { old, new, shift: alignment.shift, is_sure: alignment.is_sure, price })
+    Some(FloorCandidate { old, new, alignment, price })
 }
 
 /// The last pass: nothing in the drawing connects the floors, but they have the same name, or most
@@ -251,7 +257,7 @@ fn same_name_or_number<'a>(
     let has_same_bounds =
         old.floor.size() == new.floor.size() && alignment.shift == Offset::default();
     let is_sure = alignment.is_sure && has_same_bounds && old.name() == new.name();
-    Some(FloorCandidate { old, new, shift: alignment.shift, is_sure, price })
+    Some(FloorCandidate { old, new, alignment: Alignment { is_sure, ..alignment }, price })
 }
 
 /// Floors that are tied shift together. So a floor whose shift is not sure takes the shift of a

@@ -43,8 +43,8 @@ impl<'a> Outcome<'a> {
         rival.shift + -self.shift
     }
 
-    /// Whether the cuts would destroy something that the worker has drawn. They do not if it goes on
-    /// beyond the deleted lines, as it does when a whole room was raised.
+    /// Whether the cuts would destroy something that the worker has drawn. They do not if it runs
+    /// right through the deleted lines, as it does when a whole room was raised.
     pub(crate) fn loses_drawing(&self) -> bool {
         self.worked.squares.iter().any(|square| self.loses_square(*square))
             || self.worked.walls.iter().any(|side| self.loses_wall(*side))
@@ -55,7 +55,7 @@ impl<'a> Outcome<'a> {
             self.worked.squares.contains(&other)
                 && Layers::at(self.before, other) == Layers::at(self.before, square)
         };
-        self.cuts.carry(square).is_none() && !self.nearest_kept(square).any(is_like)
+        self.cuts.carry(square).is_none() && !self.nearest_kept(square).all(is_like)
     }
 
     fn loses_wall(&self, side: Side) -> bool {
@@ -67,7 +67,7 @@ impl<'a> Outcome<'a> {
             let other = square.side(side.direction);
             self.worked.walls.contains(&other) && self.before.has_wall(other) == has_wall
         };
-        !self.nearest_kept(side.square).any(is_like)
+        !self.nearest_kept(side.square).all(is_like)
     }
 
     /// The squares that are left on either side of a deleted square, as the worker numbers them.

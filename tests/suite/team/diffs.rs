@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{HALL, edited};
 use crate::support::{Folder, sample};
 
-fn diff(old: &str, new: &str, flags: &[&str]) -> crate::support::Ran {
+pub fn diff(old: &str, new: &str, flags: &[&str]) -> crate::support::Ran {
     let folder = Folder::new();
     folder.write("old.sheet.toml", old);
     folder.write("new.sheet.toml", new);

@@ -6,13 +6,13 @@ use std::fmt::Write;
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::sheet::{Direction, Rect, Size, Square};
 
-use super::scripts::{Base, BlockEdit, SIDES, Step, pick};
+use super::scripts::{Base, BlockEdit, SIDES, Step, layer, pick};
 
 /// Each floor is this many cells each way, and a cell may hold a room.
 const CELLS: Size = Size::new(3, 2);
 const CELL: i32 = 12;
 
-const GUARD: &str = "[kind.guard]\nfields.patrol = [\"square\"]\n";
+pub const GUARD: &str = "[kind.guard]\nfields.patrol = [\"square\"]\n";
 
 /// Each room's first thing is its door, and its second a lever. It may have more.
 pub fn furnished(rng: &mut SeededRng) -> Base {
@@ -52,19 +52,24 @@ pub fn furnished(rng: &mut SeededRng) -> Base {
             furnish(rng, &mut base, &mut things, room, doorway);
             base.rooms.push((floor, room));
         }
-        let map: String =
-            rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
+        let map = layer(rows);
         let heading = if has_storeys { format!("storey = {floor}\n") } else { String::new() };
         write!(base.text, "\n[[floor]]\n{heading}map = '''\n{map}'''\n{things}").unwrap();
     }
     base
 }
 
-fn inside(rng: &mut SeededRng, Rect { first, last }: Rect) -> Square {
+pub fn inside(rng: &mut SeededRng, Rect { first, last }: Rect) -> Square {
     Square::new(rng.within(first.x..=last.x), rng.within(first.y..=last.y))
 }
 
-fn furnish(rng: &mut SeededRng, base: &mut Base, text: &mut String, room: Rect, doorway: Square) {
+pub fn furnish(
+    rng: &mut SeededRng,
+    base: &mut Base,
+    text: &mut String,
+    room: Rect,
+    doorway: Square,
+) {
     let door = base.things.len();
     let mut things = vec![(doorway, format!("kind = \"door\"\nid = \"t{door}\"\n"))];
     let id = if rng.below(2) == 0 { format!("id = \"t{}\"\n", door + 1) } else { String::new() };
@@ -155,7 +160,7 @@ fn block_edits(rng: &mut SeededRng, room: Rect) -> Vec<BlockEdit> {
 }
 
 /// A step in one room. Each value that it writes has `token` in it.
-fn work(rng: &mut SeededRng, base: &Base, room: usize, token: usize) -> Step {
+pub fn work(rng: &mut SeededRng, base: &Base, room: usize, token: usize) -> Step {
     let (floor, area) = base.rooms[room];
     let things: Vec<usize> =
         (0..base.things.len()).filter(|thing| base.things[*thing].0 == room).collect();

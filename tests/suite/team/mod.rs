@@ -6,9 +6,12 @@ mod conflicts;
 mod diffs;
 mod furnished;
 mod git;
+mod lines;
+mod mazes;
 mod merging;
 mod properties;
 mod scripts;
+mod walls;
 
 use crawlspace::unstable::merge::{ProjectRules, merge};
 use crawlspace::unstable::sheet::{Rules, Sheet, Thing};
@@ -63,7 +66,8 @@ fn merged_edits(base: &str, ours: &str, theirs: &str) -> String {
     merged(base, &edited(base, ours), &edited(base, theirs))
 }
 
-/// All that a sheet means, whatever its letters and the order of its things.
+/// All that a sheet means, whatever its letters and the order of its things. A thin wall that has
+/// no effect is left out.
 fn meaning(text: &str) -> String {
     let baseline = text::read(text.into()).unwrap_or_else(|error| panic!("{error}\n{text}"));
     let sheet: &Sheet = baseline.sheet();
@@ -89,6 +93,14 @@ fn meaning(text: &str) -> String {
             };
             lines.push(grounds.map(square).collect());
         }
+        let filled: Vec<_> = sheet
+            .things_on(floor.handle)
+            .filter_map(|(_, it)| Some(it.edge()?.as_stored()))
+            .collect();
+        let mut walls = floor.walls_in(floor.bounds());
+        walls.retain(|it| it.squares().iter().all(|it| floor.is_open(*it)) && !filled.contains(it));
+        let walls = walls.iter().map(|it| format!("{} {};", it.square, it.direction.name()));
+        lines.push(walls.collect());
         let mut things: Vec<_> =
             sheet.things_on(floor.handle).map(|(_, it)| sorted(Thing::to_table(it))).collect();
         things.sort();

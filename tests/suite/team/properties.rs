@@ -4,7 +4,8 @@ use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::sheet::{Floor, Offset, Rect, Square};
 
 use super::furnished::{Scenario, furnished};
-use super::scripts::{Base, BlockEdit, Step, base, run, scripts};
+use super::mazes::{changed_lines, maze, moved_block, work_with_walls};
+use super::scripts::{Base, BlockEdit, SIDES, Step, base, run, scripts};
 use super::{meaning, merged};
 use crate::support::Lines as _;
 use crate::support::{editor_on, saved};
@@ -33,7 +34,7 @@ fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
         let [forward, backward] = results.each_ref().map(|text| meaning(text));
         let context = || format!("seed {seed}\n{one:?}\n{other:?}\n{forward}\n\n{}", in_turn[0]);
         // Now and then two plain edits are just what moving a small block would have made.
-        if forward.contains("left-behind") || forward.contains("\"about\":\"squares\"") {
+        if ["left-behind", "\"squares\"", "\"walls\""].iter().any(|about| forward.contains(about)) {
             doubted += 1;
             continue;
         }
@@ -71,7 +72,10 @@ fn scripts_that_clash_lose_nothing() {
         let has_conflicts =
             editor.open.checked.faults().any(|found| found.fault.check.is_merge_conflict());
         conflicted += usize::from(has_conflicts);
-        for (side, own) in ["ours", "theirs"].into_iter().zip(&sides) {
+        let deletes_lines = |step: &Step| matches!(step, Step::Lines(_, lines) if lines.count < 0);
+        for (index, (side, own)) in ["ours", "theirs"].into_iter().zip(&sides).enumerate() {
+            // A patch that runs right through the other side's deleted lines is only made shorter.
+            let may_shrink = scripts[1 - index].iter().any(deletes_lines);
             if has_conflicts {
                 editor
                     .apply_line(&format!("resolve {side} all"))
@@ -82,7 +86,7 @@ fn scripts_that_clash_lose_nothing() {
             for token in (101..130).map(|token| token.to_string()) {
                 let count = |text: &str| text.matches(&token).count();
                 assert!(
-                    count(&taken) >= count(&own),
+                    count(&taken) >= if may_shrink { count(&own).min(2) } else { count(&own) },
                     "seed {seed}: {side} lost {token}\n{scripts:?}\n{own}\n\n{taken}"
                 );
             }
@@ -133,6 +137,110 @@ fn work_goes_with_a_block_or_else_is_a_conflict() {
         format!("{followed} followed, {conflicted} conflicts, {excused} that left no sign");
     println!("{counts}");
     assert!(followed >= 4 * (conflicted + excused), "{counts}");
+}
+
+/// What became of the seeds of one property.
+#[derive(Debug, Default)]
+struct Verdicts {
+    followed: usize,
+    conflicted: usize,
+    /// The seeds whose merge was clean, and was not what making the edits in turn gives.
+    wrong: Vec<u64>,
+}
+
+impl Verdicts {
+    /// Merges two scripts, with each as ours for half of the seeds.
+    fn judge(&mut self, seed: u64, base: &Base, scripts: [&[Step]; 2], orders: &[&[&[Step]]]) {
+        let sides = scripts.map(|script| run(base, &[script]));
+        let result = merged(&base.text, &sides[seed as usize % 2], &sides[1 - seed as usize % 2]);
+        if result.contains("merge_conflict") {
+            self.conflicted += 1;
+        } else if orders.iter().any(|order| meaning(&run(base, order)) == meaning(&result)) {
+            self.followed += 1;
+        } else {
+            println!("seed {seed}: {scripts:?}");
+            if std::env::var("SHOW").is_ok() {
+                for (n, t) in [
+                    ("base", &base.text),
+                    ("a", &sides[0]),
+                    ("b", &sides[1]),
+                    ("got", &result),
+                    ("want", &run(base, orders[0])),
+                ] {
+                    std::fs::write(format!("/tmp/wt/team-scratch/{seed}-{n}.sheet.toml"), t)
+                        .unwrap();
+                }
+            }
+            self.wrong.push(seed);
+        }
+    }
+
+    #[track_caller]
+    fn assert_mostly_followed(&self) {
+        println!("{self:?}");
+        assert!(self.wrong.is_empty() && self.followed >= 4 * self.conflicted, "{self:?}");
+    }
+}
+
+#[test]
+fn work_goes_with_a_block_of_a_maze_or_else_is_a_conflict() {
+    let mut verdicts = Verdicts::default();
+    for seed in seeds(200) {
+        let rng = &mut SeededRng::new(seed);
+        let base = maze(rng);
+        let room = rng.below(base.rooms.len());
+        let mover = [moved_block(rng, &base, room)];
+        let other_room = rng.below(base.rooms.len());
+        let worker = [(room, 101), (other_room, 103)];
+        let worker = worker.map(|(room, token)| work_with_walls(rng, &base, room, token));
+        verdicts.judge(seed, &base, [&mover, &worker], &[&[&worker, &mover]]);
+    }
+    verdicts.assert_mostly_followed();
+}
+
+#[test]
+fn work_goes_with_its_lines_or_else_is_a_conflict() {
+    let mut verdicts = Verdicts::default();
+    for seed in seeds(600) {
+        let rng = &mut SeededRng::new(seed);
+        let base = if seed % 4 < 2 { furnished(rng) } else { maze(rng) };
+        let mut edits: [Vec<Step>; 2] = Default::default();
+        let mut cuts: [Vec<Step>; 2] = Default::default();
+        for _ in 0..rng.within(1..=3) {
+            cuts[0].push(changed_lines(rng, &base));
+        }
+        if rng.below(4) == 0 {
+            let step = changed_lines(rng, &base);
+            // The same cut on both sides counts once, but made in turn it would count twice.
+            if !cuts[0].iter().any(|other| may_be_same_cut(&step, other)) {
+                cuts[1].push(step);
+            }
+        }
+        // The sides keep to different rooms, so that they never dispute a square.
+        for token in 101..rng.within(103..=107) as usize {
+            let side = token % 2;
+            let room = 2 * rng.below(base.rooms.len() / 2) + side;
+            edits[side].push(match rng.below(8) {
+                0 => Step::Floor(0, format!("grow {} {}", SIDES[token % 4], rng.within(1..=3))),
+                _ => work_with_walls(rng, &base, room, token),
+            });
+        }
+        let scripts = [0, 1].map(|side| [&edits[side][..], &cuts[side]].concat());
+        let orders: [&[&[Step]]; 3] = [
+            &[&edits[0], &edits[1], &cuts[0], &cuts[1]],
+            &[&edits[0], &edits[1], &cuts[1], &cuts[0]],
+            &[&scripts[0], &scripts[1]],
+        ];
+        verdicts.judge(seed, &base, [&scripts[0], &scripts[1]], &orders);
+    }
+    verdicts.assert_mostly_followed();
+}
+
+fn may_be_same_cut(one: &Step, other: &Step) -> bool {
+    let (Step::Lines(_, one), Step::Lines(_, other)) = (one, other) else { return false };
+    one.axis == other.axis
+        && one.first.abs_diff(other.first) <= 8
+        && one.count.signum() == other.count.signum()
 }
 
 fn is_beside(step: &Step, block: &Step) -> bool {

@@ -3,12 +3,15 @@
 //! A script is written in the base's terms, so that it can be run on the base or after the other
 //! script.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use crawlspace::unstable::edit::SeededRng;
+use crawlspace::unstable::edit::{Lines, SeededRng};
 use crawlspace::unstable::editor::Editor;
-use crawlspace::unstable::sheet::{FloorKey, Offset, Rect, Size, Square, ThingKey};
+use crawlspace::unstable::sheet::{
+    Axis, Floor, FloorKey, Offset, Rect, Sheet, Size, Square, ThingKey,
+};
 
 use crate::support::Lines as _;
 use crate::support::{editor_on, press, saved};
@@ -34,6 +37,7 @@ pub enum Step {
     /// Puts down a guard whose patrol is two squares.
     Guard(usize, [Square; 3], String),
     Block(usize, Rect, Vec<BlockEdit>),
+    Lines(usize, Lines),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,16 +60,22 @@ pub fn pick<'a>(rng: &mut SeededRng, words: &[&'a str]) -> &'a str {
     words[rng.below(words.len())]
 }
 
+pub fn layer(rows: Vec<Vec<u8>>) -> String {
+    rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect()
+}
+
 pub fn base(rng: &mut SeededRng) -> Base {
     let (floors, has_storeys) = (1 + rng.below(3), rng.below(3) == 0);
+    let has_walls = rng.below(3) == 0;
     let mut base = Base {
-        text: "# The base.\nformat = 1\n".to_owned(),
+        text: format!("# The base.\nformat = {}\n", if has_walls { 3 } else { 1 }),
         rooms: Vec::new(),
         things: Vec::new(),
         floors,
     };
     for floor in 0..floors {
         let mut rows = vec![vec![b'#'; 6 * CELLS.0 as usize + 4]; 6 * CELLS.1 as usize + 4];
+        let mut walls = vec![vec![b'.'; rows[0].len()]; rows.len()];
         let first_room = base.rooms.len();
         for cell in 0..CELLS.0 * CELLS.1 {
             let corner = Square::new(3 + 6 * (cell % CELLS.0), 3 + 6 * (cell / CELLS.0));
@@ -75,12 +85,18 @@ pub fn base(rng: &mut SeededRng) -> Base {
                     rows[(corner.y + index / 4) as usize][(corner.x + index % 4) as usize] =
                         b".....~"[rng.below(6)];
                 }
+                for _ in 0..3 {
+                    let square = corner + Offset { x: rng.within(1..=3), y: rng.within(0..=2) };
+                    walls[square.y as usize][square.x as usize] = b"|_L"[rng.below(3)];
+                }
             }
         }
-        let map: String =
-            rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
+        let map = layer(rows);
         let heading = if has_storeys { format!("storey = {floor}\n") } else { String::new() };
         write!(base.text, "\n[[floor]]\n{heading}map = '''\n{map}'''\n").unwrap();
+        if has_walls {
+            write!(base.text, "walls = '''\n{}'''\n", layer(walls)).unwrap();
+        }
         for (room, (_, Rect { first: corner, .. })) in
             base.rooms.iter().enumerate().skip(first_room)
         {
@@ -108,9 +124,11 @@ fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
     let (area, spot) = ([inside(), inside()], inside());
     let [terrain, heights, ceilings] =
         ["terrain", "heights", "ceilings"].map(|layer| format!("{layer} of room {room}"));
-    let whole_room = vec![terrain.clone(), heights.clone(), ceilings.clone()];
+    let walls = |way: usize| format!("{} walls of room {room}", ["level", "upright"][way % 2]);
+    let whole_room = vec![terrain.clone(), heights.clone(), ceilings.clone(), walls(0), walls(1)];
+    let across = |axis: &str, line: i32| format!("band {axis}{}", (line - 1) / 6);
     let key = |key: &str| vec![format!("{key} of thing {thing}")];
-    match rng.below(19) {
+    match rng.below(25) {
         0 | 1 => (
             Step::Squares(
                 floor,
@@ -137,7 +155,11 @@ fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
             });
             (
                 Step::Squares(floor, ends, "paint floor".to_owned()),
-                vec![if is_west { "west" } else { "north" }.to_owned()],
+                if is_west {
+                    vec!["west".to_owned(), across("y", spot.y)]
+                } else {
+                    vec!["north".to_owned(), across("x", spot.x)]
+                },
             )
         }
         8 => (
@@ -174,11 +196,44 @@ fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
             vec!["floors".to_owned(), "crop".to_owned(), "east".to_owned(), "south".to_owned()],
         ),
         17 if base.floors > 1 => (Step::SwapFloors, vec!["floors".to_owned()]),
+        18 | 19 => {
+            let way = rng.below(4);
+            let command = format!("wall {} {}", SIDES[way], pick(rng, &["on", "on", "off"]));
+            (Step::Squares(floor, area, command), vec![walls(way)])
+        }
+        20 => {
+            let command = format!("place door id=e{token} side={}", pick(rng, &SIDES));
+            (Step::Squares(floor, [spot; 2], command), vec![format!("things of room {room}")])
+        }
+        // Air ties its floor to the next, so that they grow and are cut together from then on.
+        21 => (
+            Step::Squares(floor, area, "paint air".to_owned()),
+            [terrain, "floors".to_owned(), "crop".to_owned(), "ties".to_owned()].into(),
+        ),
+        22 | 23 => lines_step(rng, base, floor, spot),
         _ => (
             Step::Floor(floor, format!("rename-floor N{token}")),
             vec![format!("name of floor {floor}")],
         ),
     }
+}
+
+/// Inserts or deletes lines in a room. It touches all that lies in line with that room.
+fn lines_step(rng: &mut SeededRng, base: &Base, floor: usize, spot: Square) -> (Step, Vec<String>) {
+    let axis = Axis::ALL[rng.below(2)];
+    let line_of = |square: Square| if axis == Axis::X { square.x } else { square.y };
+    let lines = Lines { axis, first: line_of(spot), count: [-1, 1, 2, 3][rng.below(4)] };
+    let band = (lines.first - 1) / 6;
+    let mut touches = vec![format!("band {}{band}", axis.name())];
+    touches.extend(["ties", "floors", "crop"].map(str::to_owned));
+    for (room, (_, area)) in base.rooms.iter().enumerate() {
+        if (line_of(area.first) - 1) / 6 == band {
+            let parts =
+                ["terrain", "heights", "ceilings", "level walls", "upright walls", "things"];
+            touches.extend(parts.map(|part| format!("{part} of room {room}")));
+        }
+    }
+    (Step::Lines(floor, lines), touches)
 }
 
 /// Two scripts. With `are_apart`, they touch different things.
@@ -212,21 +267,45 @@ pub fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>;
     scripts
 }
 
+/// What has happened to the coordinates of a floor of the base.
+struct Frame {
+    shift: Offset,
+    /// With the numbers that the lines have in the base.
+    cuts: Vec<Lines>,
+}
+
+impl Frame {
+    /// Where a square of the base is now, or the square that has taken its place.
+    fn find(&self, square: Square) -> Square {
+        let mut found = square + self.shift;
+        for &Lines { axis, first, count } in &self.cuts {
+            let moved_by = |line: i32| if line < first { 0 } else { count.max(first - line) };
+            match axis {
+                Axis::X => found.x += moved_by(square.x),
+                Axis::Y => found.y += moved_by(square.y),
+            }
+        }
+        found
+    }
+}
+
 /// Runs scripts one after the other on the base. A step that has lost its floor or its thing is
 /// passed over.
 pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
     let mut editor = editor_on(&base.text);
     let floors: Vec<FloorKey> = editor.sheet().floors.iter().map(|floor| floor.handle).collect();
     let things: Vec<ThingKey> = editor.sheet().things.keys().copied().collect();
+    let cuts = vec![RefCell::new(Vec::new()); floors.len()];
     let on_floor = |editor: &mut Editor, floor: usize| {
         editor.open.jump(Square::default().on(floors[floor]));
-        editor.floor().shift_since_read
+        Frame { shift: editor.floor().shift_since_read, cuts: cuts[floor].borrow().clone() }
     };
     for step in scripts.iter().copied().flatten() {
         let lines = match step {
             Step::Squares(floor, [first, last], command) => {
-                let shift = on_floor(&mut editor, *floor);
-                vec![format!("select {} {}", *first + shift, *last + shift), command.clone()]
+                let frame = on_floor(&mut editor, *floor);
+                let select = format!("select {} {}", frame.find(*first), frame.find(*last));
+                vec![select, command.clone()]
             }
             Step::Floor(floor, command) => {
                 on_floor(&mut editor, *floor);
@@ -239,7 +318,7 @@ pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
                 .into_iter()
                 .collect(),
             Step::Move(thing, floor, to) => {
-                let to = (*to + on_floor(&mut editor, *floor)).on(floors[*floor]);
+                let to = on_floor(&mut editor, *floor).find(*to).on(floors[*floor]);
                 _ = editor.open.checked.edit(|draft| {
                     draft.change_thing(things[*thing], |it| {
                         (it.floor, it.at) = (to.floor, to.square)
@@ -248,7 +327,7 @@ pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
                 Vec::new()
             }
             Step::DoorOn(thing, floor, at, id) => {
-                let at = *at + on_floor(&mut editor, *floor);
+                let at = on_floor(&mut editor, *floor).find(*at);
                 let trigger = editor.sheet().thing(things[*thing]).and_then(|it| it.id.clone());
                 trigger
                     .map(|it| {
@@ -284,15 +363,30 @@ pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
                 both.map(|((), gate)| format!("wire {wire} {gate}")).into_iter().collect()
             }
             Step::Guard(floor, squares, id) => {
-                let shift = on_floor(&mut editor, *floor);
-                let [at, from, to] = squares.map(|square| square + shift);
+                let frame = on_floor(&mut editor, *floor);
+                let [at, from, to] = squares.map(|square| frame.find(square));
                 vec![format!("goto {at}"), format!("place guard id={id} patrol=[[{from}],[{to}]]")]
             }
             Step::Block(floor, area, edits) => {
-                let Rect { first, last } = area.shifted(on_floor(&mut editor, *floor));
+                let frame = on_floor(&mut editor, *floor);
+                let [first, last] = [area.first, area.last].map(|square| frame.find(square));
                 editor.type_line(&format!("select {first} {last}")).unwrap();
                 for edit in edits {
                     edit_block(&mut editor, *edit);
+                }
+                Vec::new()
+            }
+            Step::Lines(floor, lines) => {
+                let at = on_floor(&mut editor, *floor).find(Square::new(lines.first, lines.first));
+                let first = if lines.axis == Axis::X { at.x } else { at.y };
+                let before = editor.sheet().clone();
+                let local = Lines { first, ..*lines };
+                _ = editor.open.checked.edit(|draft| draft.change_lines(floors[*floor], local));
+                for (key, cuts) in floors.iter().zip(&cuts) {
+                    let size = |sheet: &Sheet| sheet.floor(*key).map(Floor::size);
+                    if size(&before) != size(editor.sheet()) {
+                        cuts.borrow_mut().push(*lines);
+                    }
                 }
                 Vec::new()
             }

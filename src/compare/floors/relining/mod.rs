@@ -6,8 +6,8 @@
 //! 1. Each version of each floor is reduced to a [`sketch`].
 //! 2. The cheapest [`path`] lines up the rows. The columns are lined up with the rows in place, and
 //!    then the rows again with the columns in place.
-//! 3. The old floors are relined as the paths say. The cuts are believed if that leaves fewer edits
-//!    than the plain explanation does.
+//! 3. The old floors are relined as the paths say. The cuts are believed if they have
+//!    [`support`], and leave fewer edits than the plain explanation does.
 //!
 //! For example, a corridor between two rooms is now two squares longer. The far room has moved by
 //! two rows with all its things, which takes many plain edits or one cut. That cut may be anywhere
@@ -16,21 +16,21 @@
 mod costs;
 mod path;
 mod sketch;
+mod support;
 mod worth;
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
-
 use self::costs::{FloorCosts, Places};
 use self::path::{CheapestPaths, Path};
 use self::sketch::Sketch;
-use super::align::edits_with_shift;
+use self::support::Support;
+use super::align::{Alignment, edits_with_shift};
 use super::view::FloorView;
 use super::{FloorPair, votes};
 use crate::compare::{CutFloors, Cuts, OldAndNew, Pictures, Relining};
 use crate::edit::{Draft, tied_floors};
-use crate::sheet::{Axis, Offset, Sheet, Square};
+use crate::sheet::{Axis, Offset, Sheet};
 
 /// On a small floor, every shift that is this near to the likely ones is tried.
 const SHIFT_MARGIN: i32 = 3;
@@ -45,6 +45,8 @@ pub(crate) struct ViewPair<'a> {
     pub old: &'a FloorView<'a>,
     pub new: &'a FloorView<'a>,
     pub pair: FloorPair,
+    /// As it was before the floor took the shift of any floor that it is tied to.
+    pub alignment: Alignment,
 }
 
 struct Group<'a> {
@@ -97,7 +99,10 @@ impl Group<'_> {
             relining(&column_paths.lowest, &row_paths.highest),
         ];
         rivals.retain(|rival| *rival != best);
-        if best.cuts.is_empty() || self.leaves_part_behind(&rows.sketches, &best) {
+        if best.cuts.is_empty()
+            || may_be_a_block(&best, &rows, &columns)
+            || !self.support_for(&best, &rows.sketches).is_enough()
+        {
             return None;
         }
         let floors = self.floors.iter().map(|floor| floor.pair.old).collect();
@@ -129,7 +134,7 @@ impl Group<'_> {
     fn shifts_to_try(&self, axis: Axis) -> Vec<i32> {
         let mut likely = vec![Offset::default()];
         let mut voted = Vec::new();
-        for &ViewPair { old, new, pair } in &self.floors {
+        for &ViewPair { old, new, pair, .. } in &self.floors {
             likely.push(pair.shift);
             likely.push(new.floor.bounds().last - old.floor.bounds().last);
             if let Some((old, new)) = old.picture.extent().zip(new.picture.extent()) {
@@ -159,27 +164,12 @@ impl Group<'_> {
         shifts.into_iter().collect()
     }
 
-    /// Whether the lines that would have moved have a part that has stayed with the rest of the
-    /// floor. It was then a block that moved, and not whole lines.
-    fn leaves_part_behind(&self, sketches: &[OldAndNew<Sketch>], relining: &Relining) -> bool {
-        let mut followed = 0;
-        let mut left_behind = 0;
-        for (OldAndNew { old, new }, floor) in sketches.iter().zip(&self.floors) {
-            let new_points: FxHashSet<(Square, u32)> = new.points().collect();
-            for (square, feature) in old.points() {
-                let diagonal = Offset { x: 1, y: 1 };
-                let Some(carried) = relining.carry(square) else { continue };
-                let is_at_a_cut = relining.carry(square + -diagonal) != Some(carried + -diagonal);
-                let is_at = |square: Square| new_points.contains(&(square, feature));
-                let has_stayed = is_at(square + floor.pair.shift);
-                if is_at(carried) && !has_stayed {
-                    followed += 1;
-                } else if !is_at(carried) && has_stayed && !is_at_a_cut {
-                    left_behind += 1;
-                }
-            }
+    fn support_for(&self, relining: &Relining, sketches: &[OldAndNew<Sketch>]) -> Support {
+        let mut support = Support::default();
+        for (sketches, floor) in sketches.iter().zip(&self.floors) {
+            support.add_floor(sketches, relining, floor.pair.shift);
         }
-        left_behind > 2 && 8 * left_behind > followed
+        support
     }
 
     /// Keeps the cuts only if they save edits. Digging past the edge of a floor grows it with no
@@ -237,6 +227,19 @@ impl AxisSearch {
             floors.map(|(old, both)| FloorCosts::new(old, &both.new, places)).collect();
         path::cheapest(&costs, &self.shifts, self.may_cut)
     }
+}
+
+/// A room that was carried through rock, or along a street, gives the same file as deleting lines in
+/// front of it and inserting as many behind it. Those new lines then cross nothing but the street.
+fn may_be_a_block(relining: &Relining, rows: &AxisSearch, columns: &AxisSearch) -> bool {
+    let added = |axis| relining.cuts.iter().filter(move |it| it.axis == axis).map(|it| it.count);
+    if Axis::ALL.into_iter().any(|axis| added(axis).sum::<i32>() != 0) {
+        return false;
+    }
+    relining.cuts.iter().filter(|lines| lines.count > 0).all(|lines| {
+        let search = if lines.axis == Axis::Y { rows } else { columns };
+        search.sketches.iter().all(|sketches| sketches.old.is_bare_before(lines.first))
+    })
 }
 
 fn relining(columns: &Path, rows: &Path) -> Relining {

@@ -133,6 +133,13 @@ impl Sketch {
         self.spots.get(line * self.width..(line + 1) * self.width).unwrap_or_default()
     }
 
+    /// Whether a line that was inserted before `line` would have no more than one stretch of plain
+    /// ground.
+    pub(crate) fn is_bare_before(&self, line: i32) -> bool {
+        let inserted = stretched(self.line(line - 1), self.line(line));
+        inserted.chunk_by(|one, next| one == next).filter(|run| run[0].is_open()).count() <= 1
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         let mut spots = Vec::with_capacity(self.spots.len());
         for place in 0..self.width {

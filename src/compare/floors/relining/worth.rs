@@ -1,10 +1,15 @@
 //! Says quickly whether a floor is worth searching for cuts. Most floors are not.
 
 use super::{ViewPair, component};
+use crate::compare::floors::align::Alignment;
 use crate::sheet::{Axis, Direction, Rect, Square};
 
 /// A floor of no more squares than this is quick to search.
 const SMALL_FLOOR: usize = 10_000;
+/// Lines that slid, and left fewer edits than this, are as well explained by those edits.
+const EDITS_FOR_SLIDING: usize = 5;
+/// On a large floor, this many features must also show that they slid.
+const VOTES_FOR_SLIDING: usize = 3;
 
 impl ViewPair<'_> {
     pub(super) fn is_small(&self) -> bool {
@@ -15,8 +20,18 @@ impl ViewPair<'_> {
         Axis::ALL.into_iter().any(|axis| self.may_be_cut_along(axis))
     }
 
-    /// A cut changes the length of the floor, and of what is drawn on it.
     pub(super) fn may_be_cut_along(&self, axis: Axis) -> bool {
+        self.may_have_slid() || self.may_be_stretched_along(axis)
+    }
+
+    /// Some lines **slide** if as many are deleted on one side of them as are inserted on the other.
+    fn may_have_slid(&self) -> bool {
+        let Alignment { edits, votes_for_sliding, .. } = self.alignment;
+        edits >= EDITS_FOR_SLIDING && (self.is_small() || votes_for_sliding >= VOTES_FOR_SLIDING)
+    }
+
+    /// Any other cuts change the length of the floor, and of what is drawn on it.
+    fn may_be_stretched_along(&self, axis: Axis) -> bool {
         let length = |area: Rect| component(area.last - area.first, axis);
         if length(self.old.floor.bounds()) == length(self.new.floor.bounds()) {
             return false;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use crate::edit::{Draft, Lines, Refusal};
-use crate::sheet::{FloorKey, Offset, Side, Square, ThingKey};
+use crate::sheet::{FloorKey, Offset, Sheet, Side, Square, ThingKey};
 
 /// The cuts in one floor, each with the numbers that the lines had before any was made.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -73,6 +73,15 @@ impl Cuts {
     /// Where a square was before. `None` if it was inserted.
     pub(crate) fn carry_back(&self, square: Square) -> Option<Square> {
         self.iter().try_fold(square, |square, lines| lines.reversed().carry(square))
+    }
+
+    /// A copy of a sheet with some of its floors relined.
+    pub(crate) fn made_in(&self, sheet: &Sheet, floors: &[FloorKey]) -> Result<Sheet, Refusal> {
+        let mut sheet = sheet.clone();
+        for floor in floors {
+            Draft::build(&mut sheet, |draft| self.make(draft, *floor))?;
+        }
+        Ok(sheet)
     }
 
     /// Relines one floor. Returns the things that needed a deleted line, and are now beside it.

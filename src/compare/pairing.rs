@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::overlay::changed_runs;
 use super::walls::{changed_walls, mean_the_same};
 use super::{CutFloors, Cuts, FloorPair, OldAndNew, Pictures, Twin, expects, floors, things};
-use crate::edit::{Draft, Refusal};
+use crate::edit::Refusal;
 use crate::sheet::{
     Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Side, Thing, ThingKey,
 };
@@ -133,9 +133,7 @@ impl<'a> Pairing<'a> {
     pub(crate) fn relined_old(&self) -> Result<Sheet, Refusal> {
         let mut sheet = self.old.clone();
         for group in &self.cuts {
-            for floor in &group.floors {
-                Draft::build(&mut sheet, |draft| group.best.cuts.make(draft, *floor))?;
-            }
+            sheet = group.best.cuts.made_in(&sheet, &group.floors)?;
         }
         Ok(sheet)
     }

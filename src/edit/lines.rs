@@ -7,8 +7,8 @@ use super::ties::tied_floors;
 use super::{Draft, Refusal};
 use crate::plan::{Door, edge_height};
 use crate::sheet::{
-    Axis, Cell, Floor, FloorKey, Ground, Kind, Rect, Side, Square, Terrain, Thing, ThingKey, Walls,
-    limits, words,
+    Axis, Cell, Clash, Conflict, Floor, FloorKey, Ground, Kind, Offset, Rect, Side, Square,
+    Terrain, Thing, ThingKey, WallClash, Walls, limits, words,
 };
 
 /// Rows or columns that are inserted or deleted.
@@ -23,6 +23,13 @@ pub struct Lines {
 }
 
 impl Lines {
+    /// The deletion that a conflict on a note is about, if it is about one.
+    pub(crate) fn disputed_by(conflict: &Conflict, note: Square) -> Option<Self> {
+        let Conflict::Lines { of, count, .. } = *conflict else { return None };
+        let lines = Self { axis: of.axis(), first: 0, count: -i32::from(count) };
+        Some(Self { first: lines.line_of(note), ..lines })
+    }
+
     /// `row` or `column`.
     pub(crate) fn noun(self) -> &'static str {
         if self.axis == Axis::Y { "row" } else { "column" }
@@ -129,6 +136,37 @@ impl Lines {
         displaced
     }
 
+    /// A conflict as it is afterwards, when the thing that holds it has gone `from` one square `to`
+    /// another. `None` if all that it was about is deleted.
+    fn carry_conflict(self, conflict: &Conflict, from: Square, to: Square) -> Option<Conflict> {
+        let mut carried = conflict.clone();
+        match &mut carried {
+            Conflict::Squares { .. } => {
+                let carry =
+                    |clash: Clash| Some(Clash { square: self.carry(clash.square)?, ..clash });
+                let mut clashes = conflict.clashes(from).filter_map(carry).peekable();
+                clashes.peek()?;
+                carried = Conflict::squares_from(to, clashes);
+            }
+            Conflict::Walls { .. } => {
+                let carry =
+                    |it: WallClash| Some(WallClash { edge: self.carry_side(it.edge)?, ..it });
+                let mut clashes = conflict.wall_clashes(from).filter_map(carry).peekable();
+                clashes.peek()?;
+                carried = Conflict::walls_from(to, clashes);
+            }
+            Conflict::LeftBehind { shift, .. } => {
+                let other = Conflict::carried_square(from, *shift);
+                if limits::check_square(other).is_ok() {
+                    let Offset { x, y } = self.carry_or_nearest(other) - to;
+                    *shift = [x, y];
+                }
+            }
+            _ => {}
+        }
+        Some(carried)
+    }
+
     /// The squares of `floor` on the line before the cut.
     fn before_the_cut(self, floor: &Floor) -> impl Iterator<Item = Square> + use<> {
         let edge = floor.bounds().side(self.axis.forward());
@@ -203,18 +241,22 @@ impl Draft<'_> {
     ) -> Result<Vec<ThingKey>, Refusal> {
         let old = self.floor(key).clone();
         let copies = self.stretched_obstacles(&old, lines);
-        for spare in self.spare_obstacles(key, lines) {
-            self.remove_thing(spare);
-        }
+        let mut spare = self.spare_obstacles(key, lines);
         let mut things = Vec::new();
         let mut displaced = Vec::new();
         for (key, thing) in self.sheet().things_on(key) {
-            let carried = lines.carry_thing(&old, thing).unwrap_or_else(|| {
+            let mut carried = lines.carry_thing(&old, thing).unwrap_or_else(|| {
                 displaced.push(key);
                 lines.displace(thing)
             });
             if let Some(size) = carried.size {
                 limits::check_floor(size, 0)?;
+            }
+            let carry = |conflict| lines.carry_conflict(conflict, thing.at, carried.at);
+            carried.conflicts = thing.conflicts.iter().filter_map(carry).collect();
+            // A note that was there only to hold a conflict goes with it.
+            if !thing.conflicts.is_empty() && carried == Thing::new(Kind::Note, carried.place()) {
+                spare.push(key);
             }
             things.push((key, carried));
         }
@@ -229,6 +271,10 @@ impl Draft<'_> {
         }
         for copy in copies {
             self.add_thing(copy)?;
+        }
+        displaced.retain(|key| !spare.contains(key));
+        for key in spare {
+            self.remove_thing(key);
         }
         Ok(displaced)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::change::Change;
-use super::{Draft, Refusal};
+use super::{Draft, Lines, Refusal, tied_floors};
 use crate::sheet::{
     Clash, Conflict, ConflictScope, Expect, ExpectKey, FloorKey, MergeSide, Rect, RuleSource,
     Rules, Thing, ThingKey, value,
@@ -32,6 +32,9 @@ impl Draft<'_> {
                 }
                 Conflict::Walls { .. } => {
                     return self.resolve_walls(holder, &thing, &conflict, side, within);
+                }
+                Conflict::Lines { deleted_by, .. } if deleted_by == side => {
+                    self.delete_disputed_lines(&thing, &conflict)?;
                 }
                 Conflict::Key { of, path, ours, theirs } => {
                     let new = side.pick(ours, theirs);
@@ -62,6 +65,7 @@ impl Draft<'_> {
                     }
                 }
                 Conflict::FloorOrder { .. }
+                | Conflict::Lines { .. }
                 | Conflict::LeftBehind { .. }
                 | Conflict::FloorLeftBehind { .. } => {}
                 Conflict::Expect { ours, theirs } => self.resolve_expect(ours, theirs, side)?,
@@ -191,6 +195,18 @@ impl Draft<'_> {
             }
             None => Ok(()),
         }
+    }
+
+    /// A thing that stands on one of the lines is moved to the nearest line that is left.
+    fn delete_disputed_lines(&mut self, note: &Thing, conflict: &Conflict) -> Result<(), Refusal> {
+        let lines = Lines::disputed_by(conflict, note.at);
+        let Some(lines) = lines.filter(|_| self.floor(note.floor).contains(note.at)) else {
+            return Err("the note for this conflict is off the map; take the other side".to_owned());
+        };
+        for floor in tied_floors(self.sheet(), note.floor) {
+            self.force_lines(floor, lines)?;
+        }
+        Ok(())
     }
 
     /// Adds the note for what is left of a patch. It takes the old note's key, if that is free.

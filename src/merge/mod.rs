@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 
 use self::blocks::{Carried, SettledBlocks};
 use self::doubts::Doubts;
-use self::lines::Relined;
+use self::lines::{Relined, with_lines_restored};
 use self::reopened::Reopened;
 pub use self::rules::ProjectRules;
 pub(crate) use self::sides::Sides;
@@ -51,7 +51,8 @@ const NOTES_IN_A_ROW: usize = 8;
 pub struct MergedSheet {
     /// The text of the sheet, with its conflicts written in it.
     pub bytes: Vec<u8>,
-    /// What became of each side's floors. It is `None` if one side was taken whole.
+    /// What became of each side's floors. It is `None` if one side was taken whole, or if lines that
+    /// a side deleted have been put back.
     pub floor_moves: Option<Sides<Vec<FloorMove>>>,
 }
 
@@ -133,6 +134,12 @@ pub fn merge(
     let (mut pairings, mut blocks) = split(Sides::from_fn_at_once(&mut run_both, |side| {
         PairingWithBlocks::between(&base_sheet, &side_sheets[side])
     }));
+    let restored = with_lines_restored(&pairings).map_err(MergeError::Refused)?;
+    if let Some(sheets) = &restored {
+        (pairings, blocks) = split(Sides::from_fn_at_once(&mut run_both, |side| {
+            PairingWithBlocks::between(&base_sheet, &sheets[side])
+        }));
+    }
     let mut doubts = Doubts::default();
     let relined = Relined::of(&pairings, &mut doubts).map_err(MergeError::Refused)?;
     if let Some(relined) = &relined {
@@ -149,10 +156,13 @@ pub fn merge(
 
     let mut merger = Merger::new(pairings, project.for_sides(sheets), doubts, format);
     merger.merge_all()?;
-    let floor_moves = Sides::from_fn(|side| merger.floor_moves(side, relined.as_ref()));
+    let mut floor_moves = None;
+    if restored.is_none() {
+        floor_moves = Some(Sides::from_fn(|side| merger.floor_moves(side, relined.as_ref())));
+    }
     let comments = CommentEdits::between(base, ours, theirs, |owner| merger.merged_owner(owner));
     let bytes = ours.write_with_comments(&merger.merged, &comments, run_both);
-    Ok(MergedSheet { bytes, floor_moves: Some(floor_moves) })
+    Ok(MergedSheet { bytes, floor_moves })
 }
 
 fn split(found: Sides<PairingWithBlocks>) -> (Sides<Pairing>, Sides<Vec<MovedBlock>>) {

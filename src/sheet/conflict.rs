@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{Direction, Ground, Kind, Length, Offset, Place, Side, Square, Thing, limits};
+use super::{Axis, Direction, Ground, Kind, Length, Offset, Place, Side, Square, Thing, limits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "about", rename_all = "kebab-case", deny_unknown_fields)]
@@ -19,6 +19,13 @@ pub enum Conflict {
     /// Some edges near each other, on each of which only one side has a thin wall.
     Walls {
         edges: Vec<ClashingEdge>,
+    },
+    /// A side deleted rows or columns on which the other side has drawn. They are still there, and
+    /// the note is on the first of them.
+    Lines {
+        deleted_by: MergeSide,
+        of: LineSort,
+        count: u16,
     },
     /// A key that the two sides gave different values. `None` is a key that is left out.
     Key {
@@ -76,6 +83,13 @@ pub enum ConflictScope {
 pub enum MergeSide {
     Ours,
     Theirs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LineSort {
+    Rows,
+    Columns,
 }
 
 /// How a side has moved some of a floor's squares.
@@ -160,6 +174,11 @@ impl Conflict {
     pub(crate) fn of_squares(clashes: impl IntoIterator<Item = Clash>) -> Option<(Square, Self)> {
         let mut clashes = clashes.into_iter().peekable();
         let first = clashes.peek()?.square;
+        Some((first, Self::squares_from(first, clashes)))
+    }
+
+    /// The same, for a note that is at `first`.
+    pub(crate) fn squares_from(first: Square, clashes: impl Iterator<Item = Clash>) -> Self {
         let mut runs = Vec::<ClashingRun>::new();
         for Clash { square, ours, theirs } in clashes {
             let offset = [square.x - first.x, square.y - first.y].map(|by| by as i16);
@@ -173,7 +192,7 @@ impl Conflict {
                 _ => runs.push(ClashingRun { offset, length: 1, ours, theirs }),
             }
         }
-        Some((first, Self::Squares { runs }))
+        Self::Squares { runs }
     }
 
     /// The squares of a patch whose note is at `note`. Other conflicts have none.
@@ -194,14 +213,19 @@ impl Conflict {
     /// The conflict for some edges, and the square for its note. `None` if there are no edges.
     pub(crate) fn of_walls(clashes: &[WallClash]) -> Option<(Square, Self)> {
         let first = clashes.first()?.edge.as_stored().square;
+        Some((first, Self::walls_from(first, clashes.iter().copied())))
+    }
+
+    /// The same, for a note that is at `first`.
+    pub(crate) fn walls_from(first: Square, clashes: impl Iterator<Item = WallClash>) -> Self {
         let mut edges = Vec::new();
-        for &WallClash { edge, wall_in } in clashes {
+        for WallClash { edge, wall_in } in clashes {
             let Side { square, direction } = edge.as_stored();
             let offset = [square.x - first.x, square.y - first.y].map(|by| by as i16);
             let side = if direction == Direction::West { HeldSide::West } else { HeldSide::South };
             edges.push(ClashingEdge { offset, side, wall_in });
         }
-        Some((first, Self::Walls { edges }))
+        Self::Walls { edges }
     }
 
     /// The edges of a conflict about walls whose note is at `note`. Other conflicts have none.
@@ -232,6 +256,16 @@ impl Conflict {
     /// A note that holds it.
     pub(crate) fn on_note(self, place: Place) -> Thing {
         Thing { conflicts: vec![self], ..Thing::new(Kind::Note, place) }
+    }
+}
+
+impl LineSort {
+    pub(crate) fn along(axis: Axis) -> Self {
+        if axis == Axis::Y { Self::Rows } else { Self::Columns }
+    }
+
+    pub(crate) fn axis(self) -> Axis {
+        if self == Self::Rows { Axis::Y } else { Axis::X }
     }
 }
 

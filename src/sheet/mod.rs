@@ -40,7 +40,9 @@ pub(crate) mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use conflict::{Clash, Conflict, ConflictScope, MergeSide, Upheaval, WallClash};
+pub(crate) use conflict::{
+    Clash, Conflict, ConflictScope, LineSort, MergeSide, Upheaval, WallClash,
+};
 pub use direction::{Axis, Direction};
 pub(crate) use expect::{Expect, Who};
 pub(crate) use field::Field;

@@ -2,6 +2,7 @@ use toml::{Table, Value};
 
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message, Subject};
+use crate::edit::Lines;
 use crate::plan::Plan;
 use crate::sheet::{
     Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Square, Thing, ThingKey, Upheaval,
@@ -65,6 +66,19 @@ impl Violation for Unresolved {
                 let squares = clashes.iter().flat_map(|clash| clash.edge.squares());
                 related.extend(squares.take(MOST_RELATED).map(|square| square.on(thing.floor)));
                 describe_walls(&clashes)
+            }
+            Conflict::Lines { deleted_by, .. } => {
+                let lines = Lines::disputed_by(conflict, thing.at).expect("it is about lines");
+                let what = format!("{} from {} {}", lines.counted(), lines.noun(), lines.first);
+                let them = if lines.count == -1 { "it" } else { "them" };
+                let version = |side| {
+                    if side == *deleted_by {
+                        format!("to delete {them}")
+                    } else {
+                        format!("to keep {them}, with what it has drawn there")
+                    }
+                };
+                (what, MergeSide::BOTH.map(version))
             }
             Conflict::Key { of, path, ours, theirs } => {
                 let value = |value: &Option<Value>| {

@@ -5,27 +5,28 @@
 //! between the versions, and they merge as usual.
 //!
 //! Where rival explanations would put the worker's work in different places, that work is in
-//! [doubt](super::doubts). Some floors are **torn**, and cannot be lined up at all: the sides have
-//! cut them differently in one [zone](zones), or a cut would destroy what the worker has drawn. Torn
-//! floors are not relined, and are kept whole.
+//! [doubt](super::doubts). Lines on which the worker has drawn are [put back](restore) first, if the
+//! mover has deleted them. Some floors are **torn**, and cannot be lined up at all, as when the sides
+//! have cut them differently in one [zone](zones). Those are not relined, and are kept whole.
 
 mod outcome;
+mod restore;
 mod worker;
 mod zones;
 
 use std::collections::BTreeSet;
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::outcome::Outcome;
-use self::worker::WorkedFloor;
+pub(crate) use self::restore::with_lines_restored;
 pub(crate) use self::worker::Worker;
-use self::zones::Zone;
 use super::Sides;
 use super::doubts::Doubts;
-use crate::compare::{CutFloors, Cuts, FloorPair, Pairing, PairingWithBlocks, Relining};
+use crate::compare::{CutFloors, Cuts, FloorPair, Pairing, PairingWithBlocks};
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{Conflict, FloorKey, MergeSide, Sheet};
+use crate::sheet::{FloorKey, MergeSide, Sheet};
 
 /// The three versions, with the cuts made.
 pub(crate) struct Relined {
@@ -49,12 +50,7 @@ impl Relined {
             return Ok(None);
         }
         let own_bases = Sides::try_from_fn(|side| pairings[side].relined_old())?;
-        let workers = Sides::from_fn(|side| {
-            let with_base = &pairings[side];
-            let work =
-                Pairing::on_floors(&own_bases[side], with_base.new, with_base.floors.clone());
-            Worker { side, with_base, work }
-        });
+        let workers = Sides::from_fn(|side| Worker::new(side, &pairings[side], &own_bases[side]));
 
         let mut groups = pairings.as_ref().map(|pairing| pairing.cuts.clone());
         let mut torn = BTreeSet::new();
@@ -92,8 +88,7 @@ impl Relined {
     ) -> Result<(), Refusal> {
         for floor in worker.floors(group) {
             let outcome = Outcome::of(worker, &floor, &group.best)?;
-            let is_misplaced = || outcome.loses_drawing() || is_cut_before_start(&outcome);
-            if floor.is_added && (self.made.contains_key(&floor.key) || is_misplaced()) {
+            if floor.is_added && (self.made.contains_key(&floor.key) || !outcome.is_harmless()) {
                 doubts.add_cut_floor(worker.side, floor.key);
                 continue;
             }
@@ -126,58 +121,14 @@ impl Relined {
 
 /// Makes a group's best explanation one that the worker can follow. Returns false if there is none.
 fn settle(group: &mut CutFloors, worker: &Worker) -> Result<bool, Refusal> {
-    let zones = Zone::all(group);
-    let mut is_cut_by_both = false;
-    for floor in &group.floors {
-        let is_sure = worker.work.pair_of_old(*floor).is_none_or(|pair| pair.is_sure);
-        let its_zones = worker.with_base.cut_floors(*floor).map(Zone::all).unwrap_or_default();
-        let clashes = zones.iter().any(|zone| its_zones.iter().any(|it| zone.clashes_with(it)));
-        if clashes || (!is_sure && !group.best.cuts.is_empty()) {
-            return Ok(false);
-        }
-        is_cut_by_both |= !its_zones.is_empty();
+    if !worker.can_place(group) {
+        return Ok(false);
     }
-
-    let mut floors = worker.floors(group);
-    floors.retain(|floor| !floor.is_added);
-    if can_follow(worker, &floors, &group.best)? {
-        return Ok(true);
-    }
-    // A rival may delete other lines instead. The worker's drawing is then in doubt, but is not lost.
-    for rival in &mut group.rivals {
-        if !is_cut_by_both && rival.shift == group.best.shift && can_follow(worker, &floors, rival)?
-        {
-            std::mem::swap(rival, &mut group.best);
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-fn can_follow(
-    worker: &Worker,
-    floors: &[WorkedFloor],
-    relining: &Relining,
-) -> Result<bool, Refusal> {
-    for floor in floors {
-        let outcome = Outcome::of(worker, floor, relining)?;
-        if outcome.loses_drawing() || is_cut_before_start(&outcome) || holds_a_patch(&outcome) {
-            return Ok(false);
-        }
+    let Some(index) = worker.harmless_explanation(group)? else { return Ok(false) };
+    if index > 0 {
+        mem::swap(&mut group.best, &mut group.rivals[index - 1]);
     }
     Ok(true)
-}
-
-/// Whether the worker has cropped away the place of a cut, on the north or the west.
-fn is_cut_before_start(outcome: &Outcome) -> bool {
-    outcome.cuts.iter().any(|lines| lines.first < 0)
-}
-
-/// A conflict about squares or walls that an earlier merge left does not stretch with its floor.
-fn holds_a_patch(outcome: &Outcome) -> bool {
-    let mut conflicts = outcome.sheet.things_on(outcome.worked.key).flat_map(|it| &it.1.conflicts);
-    !outcome.cuts.is_empty()
-        && conflicts.any(|it| matches!(it, Conflict::Squares { .. } | Conflict::Walls { .. }))
 }
 
 /// Takes out the groups that have a torn floor. All their other floors are then torn too.

@@ -43,11 +43,17 @@ impl<'a> Outcome<'a> {
         rival.shift + -self.shift
     }
 
-    /// Whether the cuts would destroy something that the worker has drawn. They do not if it runs
-    /// right through the deleted lines, as it does when a whole room was raised.
-    pub(crate) fn loses_drawing(&self) -> bool {
-        self.worked.squares.iter().any(|square| self.loses_square(*square))
-            || self.worked.walls.iter().any(|side| self.loses_wall(*side))
+    /// Whether the cuts destroy nothing, and the worker has not cropped away the place of any.
+    pub(crate) fn is_harmless(&self) -> bool {
+        self.cuts.iter().all(|lines| lines.first >= 0) && self.first_loss().is_none()
+    }
+
+    /// A square where the cuts would destroy something that the worker has drawn. They do not if it
+    /// runs right through the deleted lines, as it does when a whole room was raised.
+    pub(crate) fn first_loss(&self) -> Option<Square> {
+        let square = self.worked.squares.iter().copied().find(|square| self.loses_square(*square));
+        let mut walls = self.worked.walls.iter();
+        square.or_else(|| Some(walls.find(|side| self.loses_wall(**side))?.square))
     }
 
     fn loses_square(&self, square: Square) -> bool {

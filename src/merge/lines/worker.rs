@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::outcome::Outcome;
 use super::zones::Zone;
 use crate::compare::walls::shifted;
 use crate::compare::{CutFloors, Cuts, Pairing, Relining};
-use crate::edit::{Lines, tied_floors};
-use crate::sheet::{FloorKey, MergeSide, Offset, Rect, Side, Square};
+use crate::edit::{Lines, Refusal, tied_floors};
+use crate::sheet::{FloorKey, MergeSide, Offset, Rect, Sheet, Side, Square};
 
 pub(crate) struct Worker<'a> {
     pub side: MergeSide,
@@ -30,7 +31,46 @@ pub(crate) struct WorkedFloor {
     pub walls: BTreeSet<Side>,
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
+    /// `own_base` is the base with the side's own cuts made.
+    pub(crate) fn new(side: MergeSide, with_base: &'a Pairing<'a>, own_base: &'a Sheet) -> Self {
+        let work = Pairing::on_floors(own_base, with_base.new, with_base.floors.clone());
+        Self { side, with_base, work }
+    }
+
+    /// Whether it is known where the mover's cuts fall among the worker's own.
+    pub(crate) fn can_place(&self, group: &CutFloors) -> bool {
+        let zones = Zone::all(group);
+        group.floors.iter().all(|floor| {
+            let is_sure = self.work.pair_of_old(*floor).is_none_or(|pair| pair.is_sure);
+            let own = self.with_base.cut_floors(*floor).map(Zone::all).unwrap_or_default();
+            let clashes = zones.iter().any(|zone| own.iter().any(|own| zone.clashes_with(own)));
+            !clashes && (is_sure || group.best.cuts.is_empty())
+        })
+    }
+
+    /// The first explanation under which nothing that it has drawn on the base's floors is lost, as
+    /// an index into [`CutFloors::explanations`]. Under a rival, that drawing is only in doubt.
+    pub(crate) fn harmless_explanation(&self, group: &CutFloors) -> Result<Option<usize>, Refusal> {
+        let has_own_cuts = group.floors.iter().any(|it| self.with_base.cut_floors(*it).is_some());
+        let mut floors = self.floors(group);
+        floors.retain(|floor| !floor.is_added);
+        for (index, relining) in group.explanations().enumerate() {
+            // The worker's cuts and the mover's shift have been worked out for the best one.
+            if index > 0 && (has_own_cuts || relining.shift != group.best.shift) {
+                continue;
+            }
+            let mut is_harmless = true;
+            for floor in &floors {
+                is_harmless &= Outcome::of(self, floor, relining)?.is_harmless();
+            }
+            if is_harmless {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
     /// Its versions of a group's floors, and the floors that it has added and tied to them.
     pub(crate) fn floors(&self, group: &CutFloors) -> Vec<WorkedFloor> {
         let mut floors: Vec<WorkedFloor> = Vec::new();

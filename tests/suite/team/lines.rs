@@ -133,9 +133,49 @@ fn two_different_cuts_in_one_corridor_are_a_conflict() {
 }
 
 #[test]
-fn drawing_on_deleted_lines_is_a_conflict() {
-    assert_kept_whole(WINGS, "goto 4,9 | delete-rows 1", "goto 8,9 | paint water");
-    assert_kept_whole(WINGS, "goto 8,9 | wall west", "goto 4,9 | delete-rows 1");
+fn lines_that_the_other_side_drew_on_stay_until_someone_chooses() {
+    let storeys = edited(
+        WINGS,
+        "set-floor storey=0 | select 1,8 4,9 | place room id=r | goto 6,8 | place door id=d side=south \
+         | goto 7,8 | wall south | add-floor Loft | select 2,8 5,10 | paint floor | goto 3,9 | height 1",
+    );
+    for (base, lines, drawing) in [
+        (WINGS, "goto 4,9 | delete-rows 1", "goto 8,9 | paint water"),
+        (&storeys, "goto 4,9 | delete-rows 1", "goto 8,9 | wall west"),
+        (&storeys, "goto 4,9 | delete-rows 1", "floor 2 | goto 4,9 | paint water | floor 1"),
+        (MAZE, "goto 3,0 | delete-columns 2", "goto 4,1 | wall south"),
+        (MAZE, "goto 0,6 | delete-rows 2", "goto 4,7 | paint water"),
+    ] {
+        // All else that the two sides did is merged, whichever is chosen.
+        let deleter = format!("goto 2,1 | place chest id=a | {lines}");
+        let drawer = format!("{drawing} | goto 8,2 | place chest id=b");
+        let kept = edited(base, &format!("{drawer} | goto 2,1 | place chest id=a"));
+        let deleted = edited(base, &format!("{drawer} | {deleter}"));
+        for (result, deleting, drawing) in [
+            (merged_edits(base, &deleter, &drawer), "ours", "theirs"),
+            (merged_edits(base, &drawer, &deleter), "theirs", "ours"),
+        ] {
+            let said = messages(&result);
+            assert!(
+                said.len() == 1 && said[0].contains(&format!("{deleting} is to delete")),
+                "{result}"
+            );
+            let resolved = |side: &str| meaning(&edited(&result, &format!("resolve {side} all")));
+            assert_eq!(resolved(drawing), meaning(&kept), "{drawer}");
+            assert_eq!(resolved(deleting), meaning(&deleted), "{drawer}");
+        }
+    }
+}
+
+#[test]
+fn other_conflicts_keep_their_squares_when_disputed_lines_are_deleted() {
+    let ours = "select 5,8 5,10 | height 1 | goto 4,9 | delete-rows 1";
+    let result = merged_edits(WINGS, ours, "select 5,8 5,10 | height 2 | goto 8,9 | paint water");
+    assert!(
+        messages(&result).iter().any(|it| it.contains("1 row from row 9: ours is to delete it"))
+    );
+    let chosen = edited(&result, "goto 8,9 | resolve ours | resolve theirs all");
+    assert_eq!(meaning(&chosen), meaning(&edited(WINGS, &ours.replace("height 1", "height 2"))));
 }
 
 #[test]

@@ -29,8 +29,8 @@ use super::align::{Alignment, edits_with_shift};
 use super::view::FloorView;
 use super::{FloorPair, votes};
 use crate::compare::{CutFloors, Cuts, OldAndNew, Pictures, Relining};
-use crate::edit::{Draft, tied_floors};
-use crate::sheet::{Axis, Offset, Sheet};
+use crate::edit::tied_floors;
+use crate::sheet::{Axis, FloorKey, Offset, Sheet};
 
 /// On a small floor, every shift that is this near to the likely ones is tried.
 const SHIFT_MARGIN: i32 = 3;
@@ -76,13 +76,17 @@ pub(crate) fn find(sheets: OldAndNew<&Sheet>, floors: &[ViewPair]) -> Vec<CutFlo
         group
             .floors
             .retain(|it| old_ties.contains(&it.pair.old) && new_ties.contains(&it.pair.new));
-        searched.extend(group.floors.iter().map(|floor| floor.pair.old));
+        searched.extend(group.old_keys());
         found.extend(group.search());
     }
     found
 }
 
 impl Group<'_> {
+    fn old_keys(&self) -> Vec<FloorKey> {
+        self.floors.iter().map(|floor| floor.pair.old).collect()
+    }
+
     fn search(&self) -> Option<CutFloors> {
         let rows = self.along_rows();
         let columns = self.along_columns(&rows);
@@ -105,8 +109,7 @@ impl Group<'_> {
         {
             return None;
         }
-        let floors = self.floors.iter().map(|floor| floor.pair.old).collect();
-        self.weigh_against_plain(CutFloors { floors, best, rivals })
+        self.weigh_against_plain(CutFloors { floors: self.old_keys(), best, rivals })
     }
 
     fn along_rows(&self) -> AxisSearch {
@@ -193,10 +196,7 @@ impl Group<'_> {
 
     /// `None` if the editor could not have made the cuts.
     fn edits_left_by(&self, relining: &Relining) -> Option<usize> {
-        let mut sheet = self.old_sheet.clone();
-        for floor in &self.floors {
-            Draft::build(&mut sheet, |draft| relining.cuts.make(draft, floor.pair.old)).ok()?;
-        }
+        let sheet = relining.cuts.made_in(self.old_sheet, &self.old_keys()).ok()?;
         let pictures = Pictures::new(&sheet);
         let relined = FloorView::all(&sheet, &pictures);
         let edits = |floor: &ViewPair| {

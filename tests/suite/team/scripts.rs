@@ -226,6 +226,14 @@ fn lines_step(rng: &mut SeededRng, base: &Base, floor: usize, spot: Square) -> (
     let band = (lines.first - 1) / 6;
     let mut touches = vec![format!("band {}{band}", axis.name())];
     touches.extend(["ties", "floors", "crop"].map(str::to_owned));
+    // At either end of the rooms, it gives the same file as growing or cropping the floor.
+    let (ends, last_line) = match axis {
+        Axis::X => (["west", "east"], 6 * CELLS.0),
+        Axis::Y => (["north", "south"], 6 * CELLS.1),
+    };
+    if lines.first == 3 || lines.first == last_line {
+        touches.extend(ends.map(str::to_owned));
+    }
     for (room, (_, area)) in base.rooms.iter().enumerate() {
         if (line_of(area.first) - 1) / 6 == band {
             let parts =

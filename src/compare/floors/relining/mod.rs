@@ -29,7 +29,7 @@ use super::align::{Alignment, edits_with_shift};
 use super::view::FloorView;
 use super::{FloorPair, votes};
 use crate::compare::{CutFloors, Cuts, OldAndNew, Pictures, Relining};
-use crate::edit::tied_floors;
+use crate::edit::{Lines, tied_floors};
 use crate::sheet::{Axis, FloorKey, Offset, Sheet};
 
 /// On a small floor, every shift that is this near to the likely ones is tried.
@@ -104,8 +104,8 @@ impl Group<'_> {
         ];
         rivals.retain(|rival| *rival != best);
         if best.cuts.is_empty()
-            || may_be_a_block(&best, &rows, &columns)
-            || !self.support_for(&best, &rows.sketches).is_enough()
+            || self.may_be_a_block(&best, &rows, &columns)
+            || !self.is_supported(&best, &rows.sketches)
         {
             return None;
         }
@@ -167,12 +167,29 @@ impl Group<'_> {
         shifts.into_iter().collect()
     }
 
-    fn support_for(&self, relining: &Relining, sketches: &[OldAndNew<Sketch>]) -> Support {
-        let mut support = Support::default();
+    /// A room that was carried through rock, or along a street, gives the same file as inserting lines
+    /// behind it and deleting or cropping as many in front of it. Such new lines cross nothing but
+    /// the street.
+    fn may_be_a_block(&self, relining: &Relining, rows: &AxisSearch, columns: &AxisSearch) -> bool {
+        let is_made_up_by_the_edge = |axis| {
+            lines_gained(relining, axis) != 0
+                && !self.floors.iter().any(|floor| floor.has_other_length(axis))
+        };
+        let is_bare = |lines: Lines| {
+            let search = if lines.axis == Axis::Y { rows } else { columns };
+            search.sketches.iter().all(|sketches| sketches.old.is_bare_before(lines.first))
+        };
+        Axis::ALL.into_iter().any(is_made_up_by_the_edge)
+            || (only_slides(relining)
+                && relining.cuts.iter().filter(|it| it.count > 0).all(is_bare))
+    }
+
+    fn is_supported(&self, relining: &Relining, sketches: &[OldAndNew<Sketch>]) -> bool {
+        let mut support = Support::new(relining);
         for (sketches, floor) in sketches.iter().zip(&self.floors) {
-            support.add_floor(sketches, relining, floor.pair.shift);
+            support.add_floor(sketches, floor.pair.shift);
         }
-        support
+        support.is_enough()
     }
 
     /// Keeps the cuts only if they save edits. Digging past the edge of a floor grows it with no
@@ -182,6 +199,10 @@ impl Group<'_> {
             |floor: &ViewPair| edits_with_shift(floor.old, floor.new, floor.pair.shift);
         let plain: usize = self.floors.iter().map(plain_edits).sum();
         let with_cuts = found.best.cuts.iter().count() + self.edits_left_by(&found.best)?;
+        // If lines that slid leave much unexplained, it was only a part of them that moved.
+        if only_slides(&found.best) && 2 * with_cuts > plain {
+            return None;
+        }
         if with_cuts + 1 < plain {
             return Some(found);
         }
@@ -229,17 +250,13 @@ impl AxisSearch {
     }
 }
 
-/// A room that was carried through rock, or along a street, gives the same file as deleting lines in
-/// front of it and inserting as many behind it. Those new lines then cross nothing but the street.
-fn may_be_a_block(relining: &Relining, rows: &AxisSearch, columns: &AxisSearch) -> bool {
-    let added = |axis| relining.cuts.iter().filter(move |it| it.axis == axis).map(|it| it.count);
-    if Axis::ALL.into_iter().any(|axis| added(axis).sum::<i32>() != 0) {
-        return false;
-    }
-    relining.cuts.iter().filter(|lines| lines.count > 0).all(|lines| {
-        let search = if lines.axis == Axis::Y { rows } else { columns };
-        search.sketches.iter().all(|sketches| sketches.old.is_bare_before(lines.first))
-    })
+/// How many more lines the cuts leave along an axis.
+fn lines_gained(relining: &Relining, axis: Axis) -> i32 {
+    relining.cuts.iter().filter(|lines| lines.axis == axis).map(|lines| lines.count).sum()
+}
+
+fn only_slides(relining: &Relining) -> bool {
+    Axis::ALL.into_iter().all(|axis| lines_gained(relining, axis) == 0)
 }
 
 fn relining(columns: &Path, rows: &Path) -> Relining {

@@ -30,15 +30,18 @@ impl ViewPair<'_> {
         edits >= EDITS_FOR_SLIDING && (self.is_small() || votes_for_sliding >= VOTES_FOR_SLIDING)
     }
 
+    pub(super) fn has_other_length(&self, axis: Axis) -> bool {
+        length(self.old.floor.bounds(), axis) != length(self.new.floor.bounds(), axis)
+    }
+
     /// Any other cuts change the length of the floor, and of what is drawn on it.
     fn may_be_stretched_along(&self, axis: Axis) -> bool {
-        let length = |area: Rect| component(area.last - area.first, axis);
-        if length(self.old.floor.bounds()) == length(self.new.floor.bounds()) {
+        if !self.has_other_length(axis) {
             return false;
         }
         let Some(old) = self.old.picture.extent() else { return false };
         let Some(new) = self.new.picture.extent() else { return false };
-        if length(old) == length(new) {
+        if length(old, axis) == length(new, axis) {
             return false;
         }
         let ends = [axis.forward(), axis.forward().opposite()];
@@ -57,4 +60,8 @@ impl ViewPair<'_> {
         let open = extent.side(end).squares().filter(|square| self.old.floor.is_open(*square));
         2 * open.clone().filter(is_outermost).count() > open.count()
     }
+}
+
+fn length(area: Rect, axis: Axis) -> i32 {
+    component(area.last - area.first, axis) + 1
 }

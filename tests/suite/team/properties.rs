@@ -38,19 +38,7 @@ fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
             doubted += 1;
             continue;
         }
-        if !in_turn.contains(&forward) || forward != backward {
-            println!("WRONG {seed} {one:?}\n {other:?}");
-            for (n, t) in [
-                ("base", &base.text),
-                ("a", &first),
-                ("b", &second),
-                ("got", &results[0]),
-                ("want", &run(&base, &[&one, &other])),
-            ] {
-                std::fs::write(format!("/tmp/wt/team-scratch/{seed}-{n}.sheet.toml"), t).unwrap();
-            }
-            continue;
-        } // DEBUG
+        assert!(in_turn.contains(&forward), "{}", context());
         assert!(forward == backward, "{}\n\n{backward}", context());
         for number in 0..base.things.len() {
             let count = |text: &String| text.matches(&format!("# About {number}.")).count();
@@ -137,15 +125,11 @@ fn work_goes_with_a_block_or_else_is_a_conflict() {
         } else {
             let is_excused =
                 leaves_no_sign(&base, &[], &block[0]) || leaves_no_sign(&base, &mover, &block[0]);
-            if !is_excused {
-                println!("WRONG {seed} {mover:?} {block:?} {worker:?}");
-                for (n, t) in
-                    [("base", &base.text), ("a", &sides[0]), ("b", &sides[1]), ("got", &result)]
-                {
-                    std::fs::write(format!("/tmp/wt/team-scratch/{seed}-{n}.sheet.toml"), t)
-                        .unwrap();
-                }
-            } // DEBUG
+            assert!(
+                is_excused,
+                "seed {seed}\n{mover:?}\n{block:?}\n{worker:?}\n{}",
+                meaning(&result)
+            );
             excused += 1;
         }
     }
@@ -175,18 +159,6 @@ impl Verdicts {
             self.followed += 1;
         } else {
             println!("seed {seed}: {scripts:?}");
-            if std::env::var("SHOW").is_ok() {
-                for (n, t) in [
-                    ("base", &base.text),
-                    ("a", &sides[0]),
-                    ("b", &sides[1]),
-                    ("got", &result),
-                    ("want", &run(base, orders[0])),
-                ] {
-                    std::fs::write(format!("/tmp/wt/team-scratch/{seed}-{n}.sheet.toml"), t)
-                        .unwrap();
-                }
-            }
             self.wrong.push(seed);
         }
     }

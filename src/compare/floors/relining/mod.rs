@@ -167,21 +167,26 @@ impl Group<'_> {
         shifts.into_iter().collect()
     }
 
-    /// A room that was carried through rock, or along a street, gives the same file as inserting lines
-    /// behind it and deleting or cropping as many in front of it. Such new lines cross nothing but
-    /// the street.
+    /// Whether the floors have gained as many lines as they have lost, be it at other cuts or at
+    /// their edges.
+    fn has_only_slid(&self, relining: &Relining) -> bool {
+        Axis::ALL.into_iter().all(|axis| {
+            let cuts = relining.cuts.iter().filter(|lines| lines.axis == axis);
+            let gained: i32 = cuts.map(|lines| lines.count).sum();
+            gained == 0 || !self.floors.iter().any(|floor| floor.has_other_length(axis))
+        })
+    }
+
+    /// A room that was carried through rock, or along a street, gives the same file as lines that
+    /// slid. But the new lines then cross nothing except the street.
     fn may_be_a_block(&self, relining: &Relining, rows: &AxisSearch, columns: &AxisSearch) -> bool {
-        let is_made_up_by_the_edge = |axis| {
-            lines_gained(relining, axis) != 0
-                && !self.floors.iter().any(|floor| floor.has_other_length(axis))
-        };
         let is_bare = |lines: Lines| {
             let search = if lines.axis == Axis::Y { rows } else { columns };
             search.sketches.iter().all(|sketches| sketches.old.is_bare_before(lines.first))
         };
-        Axis::ALL.into_iter().any(is_made_up_by_the_edge)
-            || (only_slides(relining)
-                && relining.cuts.iter().filter(|it| it.count > 0).all(is_bare))
+        let inserts = relining.cuts.iter().any(|lines| lines.count > 0);
+        let mut telling = relining.cuts.iter().filter(|lines| lines.count > 0 || !inserts);
+        self.has_only_slid(relining) && telling.all(is_bare)
     }
 
     fn is_supported(&self, relining: &Relining, sketches: &[OldAndNew<Sketch>]) -> bool {
@@ -200,7 +205,7 @@ impl Group<'_> {
         let plain: usize = self.floors.iter().map(plain_edits).sum();
         let with_cuts = found.best.cuts.iter().count() + self.edits_left_by(&found.best)?;
         // If lines that slid leave much unexplained, it was only a part of them that moved.
-        if only_slides(&found.best) && 2 * with_cuts > plain {
+        if self.has_only_slid(&found.best) && 2 * with_cuts > plain {
             return None;
         }
         if with_cuts + 1 < plain {
@@ -248,15 +253,6 @@ impl AxisSearch {
             floors.map(|(old, both)| FloorCosts::new(old, &both.new, places)).collect();
         path::cheapest(&costs, &self.shifts, self.may_cut)
     }
-}
-
-/// How many more lines the cuts leave along an axis.
-fn lines_gained(relining: &Relining, axis: Axis) -> i32 {
-    relining.cuts.iter().filter(|lines| lines.axis == axis).map(|lines| lines.count).sum()
-}
-
-fn only_slides(relining: &Relining) -> bool {
-    Axis::ALL.into_iter().all(|axis| lines_gained(relining, axis) == 0)
 }
 
 fn relining(columns: &Path, rows: &Path) -> Relining {

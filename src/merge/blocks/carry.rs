@@ -182,6 +182,10 @@ fn move_walls(
             if !is_landed_on(block.from, side) {
                 draft.set_wall(block.from, side, true)?;
             }
+            // A wall that this version has rubbed out is gone from the landing, even on its border.
+            if unmoved.floor(block.from).is_some_and(|floor| !floor.has_wall(side)) {
+                draft.set_wall(block.to, block.motion.side(side), false)?;
+            }
         }
         for side in draft.floor(block.to).walls_in(block.landing()) {
             if block.landing().contains(side.beyond()) {

@@ -13,7 +13,7 @@ use super::things::{
 };
 use super::{Doubts, FloorInDoubt};
 use crate::compare::walls::shifted;
-use crate::merge::lines::{Outcome, Worker};
+use crate::merge::lines::{RelinedFloor, WorkingSide};
 use crate::merge::things::moved_squares;
 use crate::sheet::{Field, FloorKey, MergeSide, Thing, ThingKey, Upheaval};
 
@@ -35,7 +35,12 @@ impl Doubts {
     }
 
     /// `outcome` is one of the worker's floors as the merge will have it.
-    pub(crate) fn add_relined(&mut self, worker: &Worker, outcome: &Outcome, rivals: &[Outcome]) {
+    pub(crate) fn add_relined(
+        &mut self,
+        worker: &WorkingSide,
+        outcome: &RelinedFloor,
+        rivals: &[RelinedFloor],
+    ) {
         let floor = outcome.worked;
         for rival in rivals {
             let squares = outcome.squares_in_doubt(rival);
@@ -77,8 +82,8 @@ fn alternative(
     key: ThingKey,
     base: Option<&Thing>,
     thing: &Thing,
-    outcome: &Outcome,
-    rivals: &[Outcome],
+    outcome: &RelinedFloor,
+    rivals: &[RelinedFloor],
 ) -> Option<CarriedAlternative> {
     let expected = outcome.sheet.thing(key)?;
     let is_placed = base.is_none_or(|base| !cover_same_squares(base, thing));
@@ -122,7 +127,7 @@ fn alternative(
 fn unknown_squares_moved(
     base: Option<&Thing>,
     thing: &Thing,
-    outcome: &Outcome,
+    outcome: &RelinedFloor,
 ) -> Vec<(String, Value)> {
     let mut found = Vec::new();
     for (name, written) in &thing.unknown {

@@ -7,7 +7,7 @@
 use super::Doubts;
 use crate::compare::walls::shifted;
 use crate::compare::{MovedBlock, PairedFloor, Pairing};
-use crate::sheet::{FloorKey, Side};
+use crate::sheet::{FloorKey, Sheet, Side};
 
 impl Doubts {
     pub(super) fn add_walls(&mut self, worker: &Pairing, mover: &Pairing, blocks: &[MovedBlock]) {
@@ -18,7 +18,12 @@ impl Doubts {
                 let is_carried = |block: &MovedBlock| {
                     block.is_sure && block.from == floor && block.holds_edge(edge)
                 };
-                if blocks.iter().any(is_carried) {
+                if let Some(block) = blocks.iter().find(|block| is_carried(block)) {
+                    if let Some(to) = block.to
+                        && lands_on_a_wall(block, worker.old, edge)
+                    {
+                        self.add_wall(to, block.motion.side(edge));
+                    }
                     continue;
                 }
                 if blocks.iter().any(|block| may_bury(block, floor, edge)) {
@@ -43,6 +48,16 @@ impl Doubts {
     pub(super) fn add_wall(&mut self, floor: FloorKey, edge: Side) {
         self.walls.entry(floor).or_default().insert(edge.as_stored());
     }
+}
+
+/// Whether an edge on the block's border lands on a wall that was there already. That wall stays if
+/// the block was no larger than it looks, and is replaced if it was.
+fn lands_on_a_wall(block: &MovedBlock, base: &Sheet, edge: Side) -> bool {
+    let landed = block.motion.side(edge);
+    let is_inside = edge.squares().iter().all(|square| block.area.contains(*square));
+    let is_lifted = block.is_on_one_floor() && block.holds_edge(landed);
+    let floor = block.to.and_then(|to| base.floor(to));
+    !is_inside && !is_lifted && floor.is_some_and(|floor| floor.has_wall(landed))
 }
 
 fn may_bury(block: &MovedBlock, floor: FloorKey, edge: Side) -> bool {

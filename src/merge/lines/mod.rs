@@ -19,9 +19,9 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::outcome::Outcome;
+pub(crate) use self::outcome::RelinedFloor;
 pub(crate) use self::restore::with_lines_restored;
-pub(crate) use self::worker::Worker;
+pub(crate) use self::worker::WorkingSide;
 use super::Sides;
 use super::doubts::Doubts;
 use crate::compare::{CutFloors, Cuts, FloorPair, Pairing, PairingWithBlocks};
@@ -50,7 +50,8 @@ impl Relined {
             return Ok(None);
         }
         let own_bases = Sides::try_from_fn(|side| pairings[side].relined_old())?;
-        let workers = Sides::from_fn(|side| Worker::new(side, &pairings[side], &own_bases[side]));
+        let workers =
+            Sides::from_fn(|side| WorkingSide::new(side, &pairings[side], &own_bases[side]));
 
         let mut groups = pairings.as_ref().map(|pairing| pairing.cuts.clone());
         let mut torn = BTreeSet::new();
@@ -83,18 +84,18 @@ impl Relined {
     fn follow(
         &mut self,
         group: &CutFloors,
-        worker: &Worker,
+        worker: &WorkingSide,
         doubts: &mut Doubts,
     ) -> Result<(), Refusal> {
         for floor in worker.floors(group) {
-            let outcome = Outcome::of(worker, &floor, &group.best)?;
+            let outcome = RelinedFloor::of(worker, &floor, &group.best)?;
             if floor.is_added && (self.made.contains_key(&floor.key) || !outcome.is_harmless()) {
                 doubts.add_cut_floor(worker.side, floor.key);
                 continue;
             }
             let mut rivals = Vec::new();
             for rival in &group.rivals {
-                rivals.push(Outcome::of(worker, &floor, rival)?);
+                rivals.push(RelinedFloor::of(worker, &floor, rival)?);
             }
             doubts.add_relined(worker, &outcome, &rivals);
             Draft::build(&mut self.sides[worker.side], |draft| {
@@ -120,7 +121,7 @@ impl Relined {
 }
 
 /// Makes a group's best explanation one that the worker can follow. Returns false if there is none.
-fn settle(group: &mut CutFloors, worker: &Worker) -> Result<bool, Refusal> {
+fn settle(group: &mut CutFloors, worker: &WorkingSide) -> Result<bool, Refusal> {
     if !worker.can_place(group) {
         return Ok(false);
     }

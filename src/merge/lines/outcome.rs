@@ -1,13 +1,13 @@
 //! What becomes of the worker's work under one explanation of the mover's cuts.
 
-use super::worker::{WorkedFloor, Worker};
+use super::worker::{WorkedFloor, WorkingSide};
 use crate::compare::walls::{shifted, step_along};
 use crate::compare::{Cuts, Layers, Relining};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{Floor, Offset, Rect, Sheet, Side, Square, ThingKey};
 
 /// One of the worker's floors, relined.
-pub(crate) struct Outcome<'a> {
+pub(crate) struct RelinedFloor<'a> {
     pub worked: &'a WorkedFloor,
     /// The floor as the worker has it.
     before: &'a Floor,
@@ -20,9 +20,9 @@ pub(crate) struct Outcome<'a> {
     shift: Offset,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> RelinedFloor<'a> {
     pub(crate) fn of(
-        worker: &Worker<'a>,
+        worker: &WorkingSide<'a>,
         worked: &'a WorkedFloor,
         relining: &Relining,
     ) -> Result<Self, Refusal> {

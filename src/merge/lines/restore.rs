@@ -3,8 +3,8 @@
 //! They go back into the mover's sheet as the base has them, with a note that holds the conflict.
 //! The rest of the merge then sees only that note. Taking the mover's side deletes them again.
 
-use super::outcome::Outcome;
-use super::worker::Worker;
+use super::outcome::RelinedFloor;
+use super::worker::WorkingSide;
 use crate::compare::walls::shifted;
 use crate::compare::{CutFloors, Cuts, FloorPair, Layers, Pairing, Relining};
 use crate::edit::{Draft, Lines, Refusal, is_obstacle, tied_floors};
@@ -42,7 +42,7 @@ pub(crate) fn with_lines_restored(
             continue;
         }
         let own_base = pairings[mover.other()].relined_old()?;
-        let worker = Worker::new(mover.other(), &pairings[mover.other()], &own_base);
+        let worker = WorkingSide::new(mover.other(), &pairings[mover.other()], &own_base);
         for group in groups {
             if !worker.can_place(group) || worker.harmless_explanation(group)?.is_some() {
                 continue;
@@ -63,13 +63,13 @@ pub(crate) fn with_lines_restored(
     Ok(restored)
 }
 
-fn disputes(group: &CutFloors, worker: &Worker) -> Result<Vec<Dispute>, Refusal> {
+fn disputes(group: &CutFloors, worker: &WorkingSide) -> Result<Vec<Dispute>, Refusal> {
     let floors = worker.floors(group);
     let mut found = Vec::new();
     for lines in group.best.cuts.iter().filter(|lines| lines.count < 0) {
         let alone = Relining { cuts: Cuts::from_iter([lines]), shift: group.best.shift };
         for floor in &floors {
-            if let Some(square) = Outcome::of(worker, floor, &alone)?.first_loss() {
+            if let Some(square) = RelinedFloor::of(worker, floor, &alone)?.first_loss() {
                 let square = square + -floor.shift;
                 let own = worker.with_base.cut_floors(floor.guide);
                 let in_base = own.and_then(|own| own.best.cuts.carry_back(square));

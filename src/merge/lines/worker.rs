@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::outcome::Outcome;
-use super::zones::Zone;
+use super::outcome::RelinedFloor;
+use super::zones::CutZone;
 use crate::compare::walls::shifted;
 use crate::compare::{CutFloors, Cuts, Pairing, Relining};
 use crate::edit::{Lines, Refusal, tied_floors};
 use crate::sheet::{FloorKey, MergeSide, Offset, Rect, Sheet, Side, Square};
 
-pub(crate) struct Worker<'a> {
+pub(crate) struct WorkingSide<'a> {
     pub side: MergeSide,
     /// Its pairing with the base as that was read, which has its own cuts.
     pub with_base: &'a Pairing<'a>,
@@ -31,7 +31,7 @@ pub(crate) struct WorkedFloor {
     pub walls: BTreeSet<Side>,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> WorkingSide<'a> {
     /// `own_base` is the base with the side's own cuts made.
     pub(crate) fn new(side: MergeSide, with_base: &'a Pairing<'a>, own_base: &'a Sheet) -> Self {
         let work = Pairing::on_floors(own_base, with_base.new, with_base.floors.clone());
@@ -40,10 +40,10 @@ impl<'a> Worker<'a> {
 
     /// Whether it is known where the mover's cuts fall among the worker's own.
     pub(crate) fn can_place(&self, group: &CutFloors) -> bool {
-        let zones = Zone::all(group);
+        let zones = CutZone::all(group);
         group.floors.iter().all(|floor| {
             let is_sure = self.work.pair_of_old(*floor).is_none_or(|pair| pair.is_sure);
-            let own = self.with_base.cut_floors(*floor).map(Zone::all).unwrap_or_default();
+            let own = self.with_base.cut_floors(*floor).map(CutZone::all).unwrap_or_default();
             let clashes = zones.iter().any(|zone| own.iter().any(|own| zone.clashes_with(own)));
             !clashes && (is_sure || group.best.cuts.is_empty())
         })
@@ -62,7 +62,7 @@ impl<'a> Worker<'a> {
             }
             let mut is_harmless = true;
             for floor in &floors {
-                is_harmless &= Outcome::of(self, floor, relining)?.is_harmless();
+                is_harmless &= RelinedFloor::of(self, floor, relining)?.is_harmless();
             }
             if is_harmless {
                 return Ok(Some(index));
@@ -124,7 +124,7 @@ impl<'a> Worker<'a> {
     /// that the worker has made itself are left out.
     pub(crate) fn local_cuts(&self, floor: &WorkedFloor, relining: &Relining) -> Cuts {
         let own = self.with_base.cut_floors(floor.guide);
-        let zones = own.map(Zone::all).unwrap_or_default();
+        let zones = own.map(CutZone::all).unwrap_or_default();
         let local = |lines: Lines| {
             let square = lines.on_line(Square::default(), lines.first);
             let square = own.map_or(square, |own| own.best.cuts.carry_or_nearest(square));

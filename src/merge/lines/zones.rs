@@ -10,7 +10,7 @@ use crate::compare::{CutFloors, Relining};
 use crate::edit::Lines;
 use crate::sheet::{Axis, Square};
 
-pub(crate) struct Zone {
+pub(crate) struct CutZone {
     axis: Axis,
     /// A boundary has the number of the line after it.
     boundaries: RangeInclusive<i32>,
@@ -18,7 +18,7 @@ pub(crate) struct Zone {
     cuts: Vec<Lines>,
 }
 
-impl Zone {
+impl CutZone {
     pub(crate) fn all(group: &CutFloors) -> Vec<Self> {
         let mut zones = Vec::new();
         for axis in Axis::ALL {

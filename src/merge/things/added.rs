@@ -63,17 +63,17 @@ struct OurAdditions {
     /// A thing that has been taken is `None`. The maps hold indices into this list.
     things: Vec<Option<SideThing>>,
     by_id: FxHashMap<Id, usize>,
-    by_place: FxHashMap<Stand, Vec<usize>>,
+    by_place: FxHashMap<ThingStand, Vec<usize>>,
 }
 
 /// Where a thing stands.
 #[derive(PartialEq, Eq, Hash)]
-enum Stand {
+enum ThingStand {
     Square(Place),
     Edge(FloorKey, Side),
 }
 
-impl Stand {
+impl ThingStand {
     fn of(thing: &Thing) -> Self {
         match thing.edge() {
             Some(edge) => Self::Edge(thing.floor, edge.as_stored()),
@@ -85,18 +85,18 @@ impl Stand {
 impl OurAdditions {
     fn new(things: Vec<SideThing>) -> Self {
         let mut by_id = FxHashMap::default();
-        let mut by_place: FxHashMap<Stand, Vec<usize>> = FxHashMap::default();
+        let mut by_place: FxHashMap<ThingStand, Vec<usize>> = FxHashMap::default();
         for (index, SideThing { thing, .. }) in things.iter().enumerate() {
             if let Some(id) = &thing.id {
                 by_id.insert(id.clone(), index);
             }
-            by_place.entry(Stand::of(thing)).or_default().push(index);
+            by_place.entry(ThingStand::of(thing)).or_default().push(index);
         }
         Self { things: things.into_iter().map(Some).collect(), by_id, by_place }
     }
 
     fn take_equal(&mut self, theirs: &Thing, their_sheet: &Sheet) -> Option<SideThing> {
-        self.take_on_place(&Stand::of(theirs), |ours| {
+        self.take_on_place(&ThingStand::of(theirs), |ours| {
             mean_the_same(ours, theirs)
                 || differs_only_by_unused_id(ours, &spelled_like(theirs, ours), their_sheet)
         })
@@ -109,14 +109,14 @@ impl OurAdditions {
             return self.things[index].take();
         }
         // One square may well have several labels.
-        self.take_on_place(&Stand::of(theirs), |ours| {
+        self.take_on_place(&ThingStand::of(theirs), |ours| {
             !ours.kind.is_label() && ours.kind_name() == theirs.kind_name()
         })
     }
 
     fn take_on_place(
         &mut self,
-        place: &Stand,
+        place: &ThingStand,
         is_wanted: impl Fn(&Thing) -> bool,
     ) -> Option<SideThing> {
         for &index in self.by_place.get(place)? {

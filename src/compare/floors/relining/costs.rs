@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::sketch::{Mark, Point, Sketch, Spot, corners};
+use super::sketch::{Sketch, SketchPoint, SketchSpot, ThingMark, corners};
 
 pub(crate) type Cost = u32;
 
@@ -22,26 +22,26 @@ pub(crate) enum Places {
     AreIgnored,
 }
 
-pub(crate) struct FloorCosts<'a> {
+pub(crate) struct SketchCosts<'a> {
     pub old: &'a Sketch,
     places: Places,
     new_length: i32,
     /// For each boundary of the new sketch.
-    new_corners: Vec<Vec<Point>>,
+    new_corners: Vec<Vec<SketchPoint>>,
     /// How many corners the new sketch has before each boundary.
     corners_before: Vec<Cost>,
     /// By line.
-    old_marks: Vec<Mark>,
-    new_marks: FxHashSet<(i32, Point)>,
+    old_marks: Vec<ThingMark>,
+    new_marks: FxHashSet<(i32, SketchPoint)>,
 }
 
 impl Places {
-    fn apply(self, point: Point) -> Point {
-        if self == Self::Count { point } else { Point { place: 0, ..point } }
+    fn apply(self, point: SketchPoint) -> SketchPoint {
+        if self == Self::Count { point } else { SketchPoint { place: 0, ..point } }
     }
 }
 
-impl<'a> FloorCosts<'a> {
+impl<'a> SketchCosts<'a> {
     pub(crate) fn new(old: &'a Sketch, new: &Sketch, places: Places) -> Self {
         let mut old_marks = old.marks.clone();
         old_marks.sort_by_key(|mark| mark.line);
@@ -65,7 +65,7 @@ impl<'a> FloorCosts<'a> {
     }
 
     /// The corners between two lines, ready for [`Self::mismatch`].
-    pub(crate) fn corners(&self, before: &[Spot], after: &[Spot]) -> Vec<Point> {
+    pub(crate) fn corners(&self, before: &[SketchSpot], after: &[SketchSpot]) -> Vec<SketchPoint> {
         let mut corners = corners(before, after);
         if self.places == Places::AreIgnored {
             corners = corners.into_iter().map(|corner| self.places.apply(corner)).collect();
@@ -75,7 +75,7 @@ impl<'a> FloorCosts<'a> {
     }
 
     /// How many corners are either `expected` or on the boundary of a new line, and are not both.
-    pub(crate) fn mismatch(&self, expected: &[Point], new_line: i32) -> Cost {
+    pub(crate) fn mismatch(&self, expected: &[SketchPoint], new_line: i32) -> Cost {
         let found = usize::try_from(new_line).ok().and_then(|line| self.new_corners.get(line));
         let found = found.map_or(&[][..], Vec::as_slice);
         let mut shared = 0;
@@ -114,7 +114,8 @@ impl<'a> FloorCosts<'a> {
 
     /// The same for some lines that are deleted. `next` is the new line that comes after them.
     pub(crate) fn of_deleting(&self, lines: Range<i32>, next: i32) -> Cost {
-        let has_moved_up = |mark: &Mark| mark.refuge.is_some_and(|by| self.is_on(mark, next + by));
+        let has_moved_up =
+            |mark: &ThingMark| mark.refuge.is_some_and(|by| self.is_on(mark, next + by));
         let mut edits = self.marks_on(lines.clone()).filter(|it| !has_moved_up(it)).count() as Cost;
         if lines.contains(&(self.old.length() - 1)) && next != self.new_length {
             edits += 1;
@@ -122,12 +123,12 @@ impl<'a> FloorCosts<'a> {
         EDIT * edits
     }
 
-    fn marks_on(&self, lines: Range<i32>) -> impl Iterator<Item = &Mark> {
+    fn marks_on(&self, lines: Range<i32>) -> impl Iterator<Item = &ThingMark> {
         let start = self.old_marks.partition_point(|mark| mark.line < lines.start);
         self.old_marks[start..].iter().take_while(move |mark| mark.line < lines.end)
     }
 
-    fn is_on(&self, mark: &Mark, new_line: i32) -> bool {
+    fn is_on(&self, mark: &ThingMark, new_line: i32) -> bool {
         self.new_marks.contains(&(new_line, self.places.apply(mark.point)))
     }
 }

@@ -21,7 +21,7 @@ mod worth;
 
 use std::collections::BTreeSet;
 
-use self::costs::{FloorCosts, Places};
+use self::costs::{Places, SketchCosts};
 use self::path::{CheapestPaths, Path};
 use self::sketch::Sketch;
 use self::support::Support;
@@ -250,7 +250,7 @@ impl AxisSearch {
     fn cheapest(&self, old: &[&Sketch], places: Places) -> CheapestPaths {
         let floors = old.iter().zip(&self.sketches);
         let costs: Vec<_> =
-            floors.map(|(old, both)| FloorCosts::new(old, &both.new, places)).collect();
+            floors.map(|(old, both)| SketchCosts::new(old, &both.new, places)).collect();
         path::cheapest(&costs, &self.shifts, self.may_cut)
     }
 }

@@ -4,8 +4,8 @@
 //! inserted. This finds the cheapest path by dynamic programming, much as a text diff does. It
 //! starts on the line before the floors and ends on the line after them, which are both rock.
 
-use super::costs::{Cost, EDIT, FloorCosts};
-use super::sketch::{Point, Spot, close_up, stretched};
+use super::costs::{Cost, EDIT, SketchCosts};
+use super::sketch::{SketchPoint, SketchSpot, close_up, stretched};
 use crate::edit::Lines;
 use crate::sheet::Axis;
 
@@ -25,25 +25,25 @@ pub(crate) struct CheapestPaths {
 
 /// A line that is kept, with its shift as an index into the shifts that are tried.
 #[derive(Clone, Copy)]
-struct Step {
+struct KeptLine {
     line: i32,
     shift: usize,
 }
 
 /// The cheapest ways to reach one step.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct CheapestArrival {
     cost: Cost,
     /// Of the steps before it, the one with the lowest shift and the one with the highest.
-    from: Option<[Step; 2]>,
+    from: Option<[KeptLine; 2]>,
 }
 
 struct PathFinder<'a> {
-    floors: &'a [FloorCosts<'a>],
+    floors: &'a [SketchCosts<'a>],
     /// In ascending order.
     shifts: &'a [i32],
     /// For each line from -1 on, an arrival for each shift.
-    table: Vec<Vec<Arrival>>,
+    table: Vec<Vec<CheapestArrival>>,
 }
 
 impl Path {
@@ -74,7 +74,7 @@ impl Path {
 }
 
 /// `shifts` must be in ascending order. Unless it `may_cut`, a path keeps to one of them.
-pub(crate) fn cheapest(floors: &[FloorCosts], shifts: &[i32], may_cut: bool) -> CheapestPaths {
+pub(crate) fn cheapest(floors: &[SketchCosts], shifts: &[i32], may_cut: bool) -> CheapestPaths {
     let length = floors.iter().map(|floor| floor.old.length()).max().unwrap_or(0);
     let mut finder = PathFinder { floors, shifts, table: Vec::new() };
     finder.start();
@@ -92,9 +92,9 @@ pub(crate) fn cheapest(floors: &[FloorCosts], shifts: &[i32], may_cut: bool) -> 
         finder.table.push(arrivals);
     }
 
-    let mut end = Arrival { cost: Cost::MAX, from: None };
+    let mut end = CheapestArrival { cost: Cost::MAX, from: None };
     for (index, shift) in shifts.iter().enumerate() {
-        let step = Step { line: length, shift: index };
+        let step = KeptLine { line: length, shift: index };
         let drawn_beyond = finder.sum(|floor| floor.drawn_on(length + shift + 1..i32::MAX));
         end.offer(finder.cost_at(step) + drawn_beyond, step);
     }
@@ -102,8 +102,8 @@ pub(crate) fn cheapest(floors: &[FloorCosts], shifts: &[i32], may_cut: bool) -> 
     CheapestPaths { lowest, highest }
 }
 
-impl Arrival {
-    fn offer(&mut self, cost: Cost, step: Step) {
+impl CheapestArrival {
+    fn offer(&mut self, cost: Cost, step: KeptLine) {
         if cost < self.cost {
             *self = Self { cost, from: Some([step; 2]) };
         } else if cost == self.cost
@@ -120,20 +120,20 @@ impl Arrival {
 }
 
 impl PathFinder<'_> {
-    fn sum(&self, cost: impl Fn(&FloorCosts) -> Cost) -> Cost {
+    fn sum(&self, cost: impl Fn(&SketchCosts) -> Cost) -> Cost {
         self.floors.iter().map(cost).sum()
     }
 
-    fn arrival_at(&self, step: Step) -> Arrival {
+    fn arrival_at(&self, step: KeptLine) -> CheapestArrival {
         self.table[(step.line + 1) as usize][step.shift]
     }
 
-    fn cost_at(&self, step: Step) -> Cost {
+    fn cost_at(&self, step: KeptLine) -> Cost {
         self.arrival_at(step).cost
     }
 
     /// `expected` has some corners for each floor.
-    fn mismatch(&self, expected: &[Vec<Point>], new_line: i32) -> Cost {
+    fn mismatch(&self, expected: &[Vec<SketchPoint>], new_line: i32) -> Cost {
         let floors = self.floors.iter().zip(expected);
         floors.map(|(floor, corners)| floor.mismatch(corners, new_line)).sum()
     }
@@ -141,26 +141,29 @@ impl PathFinder<'_> {
     fn start(&mut self) {
         let arrival = |&shift: &i32| {
             let growth = if shift == 0 { 0 } else { EDIT };
-            Arrival { cost: growth + self.sum(|floor| floor.drawn_on(0..shift)), from: None }
+            CheapestArrival {
+                cost: growth + self.sum(|floor| floor.drawn_on(0..shift)),
+                from: None,
+            }
         };
         self.table = vec![self.shifts.iter().map(arrival).collect()];
     }
 
-    fn by_keeping_on(&self, line: i32) -> Vec<Arrival> {
+    fn by_keeping_on(&self, line: i32) -> Vec<CheapestArrival> {
         let corners =
-            |floor: &FloorCosts| floor.corners(floor.old.line(line - 1), floor.old.line(line));
+            |floor: &SketchCosts| floor.corners(floor.old.line(line - 1), floor.old.line(line));
         let expected: Vec<_> = self.floors.iter().map(corners).collect();
         let mut arrivals = Vec::new();
         for (index, shift) in self.shifts.iter().enumerate() {
-            let step = Step { line: line - 1, shift: index };
+            let step = KeptLine { line: line - 1, shift: index };
             let cost = self.cost_at(step) + self.mismatch(&expected, line + shift);
-            arrivals.push(Arrival { cost, from: Some([step; 2]) });
+            arrivals.push(CheapestArrival { cost, from: Some([step; 2]) });
         }
         arrivals
     }
 
     /// Tries inserting lines just before `line`.
-    fn offer_insertions(&self, line: i32, arrivals: &mut [Arrival]) {
+    fn offer_insertions(&self, line: i32, arrivals: &mut [CheapestArrival]) {
         let mut at_start = Vec::new();
         let mut at_end = Vec::new();
         for floor in self.floors {
@@ -170,14 +173,14 @@ impl PathFinder<'_> {
             at_start.push(floor.corners(before, &inserted));
             at_end.push(floor.corners(&inserted, after));
         }
-        let mismatches = |expected: &[Vec<Point>]| -> Vec<Cost> {
+        let mismatches = |expected: &[Vec<SketchPoint>]| -> Vec<Cost> {
             self.shifts.iter().map(|shift| self.mismatch(expected, line + shift)).collect()
         };
         let start_costs = mismatches(&at_start);
         let end_costs = mismatches(&at_end);
         for (to, arrival) in arrivals.iter_mut().enumerate() {
             for (from, start_cost) in start_costs.iter().enumerate().take(to) {
-                let step = Step { line: line - 1, shift: from };
+                let step = KeptLine { line: line - 1, shift: from };
                 let least = self.cost_at(step) + CUT + start_cost + end_costs[to];
                 if least <= arrival.cost {
                     let between = line + self.shifts[from] + 1..line + self.shifts[to];
@@ -188,9 +191,9 @@ impl PathFinder<'_> {
     }
 
     /// Tries deleting the lines just before `line`.
-    fn offer_deletions(&self, line: i32, arrivals: &mut [Arrival]) {
+    fn offer_deletions(&self, line: i32, arrivals: &mut [CheapestArrival]) {
         let most = self.shifts[self.shifts.len() - 1] - self.shifts[0];
-        let mut closed_up: Vec<Vec<Spot>> =
+        let mut closed_up: Vec<Vec<SketchSpot>> =
             self.floors.iter().map(|floor| floor.old.line(line).to_vec()).collect();
         for count in 1..=most.min(line) {
             let first = line - count;
@@ -200,7 +203,7 @@ impl PathFinder<'_> {
             let mut expected = None;
             for (arrival, shift) in arrivals.iter_mut().zip(self.shifts) {
                 let Ok(from) = self.shifts.binary_search(&(shift + count)) else { continue };
-                let step = Step { line: first - 1, shift: from };
+                let step = KeptLine { line: first - 1, shift: from };
                 let mut cost = self.cost_at(step) + CUT;
                 if cost > arrival.cost {
                     continue;
@@ -216,13 +219,13 @@ impl PathFinder<'_> {
     }
 
     /// For each floor, the corners between one of its lines and the spots that come to lie after it.
-    fn joined(&self, line: i32, after: &[Vec<Spot>]) -> Vec<Vec<Point>> {
+    fn joined(&self, line: i32, after: &[Vec<SketchSpot>]) -> Vec<Vec<SketchPoint>> {
         let floors = self.floors.iter().zip(after);
         floors.map(|(floor, after)| floor.corners(floor.old.line(line), after)).collect()
     }
 
-    /// `which` is the index into each [`Arrival::from`] to follow.
-    fn trace_back(&self, end: Arrival, which: usize) -> Path {
+    /// `which` is the index into each [`CheapestArrival::from`] to follow.
+    fn trace_back(&self, end: CheapestArrival, which: usize) -> Path {
         let mut shifts = vec![None; self.table.len()];
         let mut arrival = end;
         while let Some(steps) = arrival.from {

@@ -20,13 +20,13 @@ use crate::sheet::{Axis, Direction, Floor, Offset, Side, Square, Thing};
 pub(crate) struct Sketch {
     /// How many spots a line has.
     width: usize,
-    spots: Vec<Spot>,
-    pub marks: Vec<Mark>,
+    spots: Vec<SketchSpot>,
+    pub marks: Vec<ThingMark>,
 }
 
 /// One square. The default is rock.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Spot {
+pub(crate) struct SketchSpot {
     /// A hash of its layers, which is 0 only for rock.
     ground: u32,
     /// `Y` for a ramp that climbs from line to line, and `X` for one that climbs along its line.
@@ -39,16 +39,16 @@ pub(crate) struct Spot {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+pub(crate) struct ThingMark {
     pub line: i32,
-    pub point: Point,
+    pub point: SketchPoint,
     /// Where the mark goes if its line is deleted, counted from the first line that is left after
     /// it. It is `None` for a mark whose line cannot be deleted.
     pub refuge: Option<i32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Point {
+pub(crate) struct SketchPoint {
     /// How far along its line it is.
     pub place: i32,
     /// The shape of a corner, or a hash of what a mark belongs to.
@@ -60,11 +60,13 @@ impl Sketch {
     pub(crate) fn of(view: &FloorView, other: &FloorView) -> Self {
         let size = view.floor.size();
         let width = size.width as usize;
-        let mut sketch = Self { width, spots: vec![Spot::default(); size.area()], marks: vec![] };
+        let mut sketch =
+            Self { width, spots: vec![SketchSpot::default(); size.area()], marks: vec![] };
         for (y, line) in (0..).zip(sketch.spots.chunks_mut(width)) {
             for run in view.picture.row(y) {
                 let slope = run.layers.terrain.uphill().map(Direction::axis);
-                let spot = Spot { ground: hash(run.layers) | 1, slope, ..Spot::default() };
+                let spot =
+                    SketchSpot { ground: hash(run.layers) | 1, slope, ..SketchSpot::default() };
                 line[run.columns.start as usize..run.columns.end as usize].fill(spot);
             }
         }
@@ -77,7 +79,7 @@ impl Sketch {
         sketch
     }
 
-    fn spot_mut(&mut self, square: Square) -> Option<&mut Spot> {
+    fn spot_mut(&mut self, square: Square) -> Option<&mut SketchSpot> {
         let x = usize::try_from(square.x).ok().filter(|x| *x < self.width)?;
         self.spots.get_mut(usize::try_from(square.y).ok()? * self.width + x)
     }
@@ -106,8 +108,8 @@ impl Sketch {
         let shared_id = thing.id.as_ref().filter(|id| other.has_id(id));
         let identity = hash((thing.kind_name(), shared_id));
         let mut add = |square: Square, part: usize, refuge: Option<i32>| {
-            let point = Point { place: square.x, feature: hash((identity, part)) };
-            self.marks.push(Mark { line: square.y, point, refuge });
+            let point = SketchPoint { place: square.x, feature: hash((identity, part)) };
+            self.marks.push(ThingMark { line: square.y, point, refuge });
         };
         let area = Door::given_span(floor, thing).unwrap_or(thing.rect());
         if let Some(edge) = edge_followed(floor, thing) {
@@ -128,7 +130,7 @@ impl Sketch {
     }
 
     /// A line beyond the floor has no spots. Any spot that a line lacks is rock.
-    pub(crate) fn line(&self, line: i32) -> &[Spot] {
+    pub(crate) fn line(&self, line: i32) -> &[SketchSpot] {
         let Ok(line) = usize::try_from(line) else { return &[] };
         self.spots.get(line * self.width..(line + 1) * self.width).unwrap_or_default()
     }
@@ -155,7 +157,7 @@ impl Sketch {
     /// The sketch with each line moved by its shift, and cut or padded to `length`. A line whose
     /// shift is `None` is deleted.
     pub(crate) fn relined(&self, shift_of: impl Fn(i32) -> Option<i32>, length: i32) -> Self {
-        let spots = vec![Spot::default(); self.width * length as usize];
+        let spots = vec![SketchSpot::default(); self.width * length as usize];
         let mut relined = Self { width: self.width, spots, marks: Vec::new() };
         let mut previous = -1;
         for line in 0..=self.length() {
@@ -172,13 +174,13 @@ impl Sketch {
         }
         for mark in &self.marks {
             if let Some(shift) = shift_of(mark.line) {
-                relined.marks.push(Mark { line: mark.line + shift, ..*mark });
+                relined.marks.push(ThingMark { line: mark.line + shift, ..*mark });
             }
         }
         relined
     }
 
-    fn put_line(&mut self, line: i32, spots: &[Spot]) {
+    fn put_line(&mut self, line: i32, spots: &[SketchSpot]) {
         if (0..self.length()).contains(&line) {
             self.spots[line as usize * self.width..][..spots.len()].copy_from_slice(spots);
         }
@@ -194,7 +196,7 @@ impl Sketch {
     }
 }
 
-impl Spot {
+impl SketchSpot {
     fn is_open(self) -> bool {
         self.ground != 0
     }
@@ -224,14 +226,14 @@ fn square_after(side: Side) -> Square {
 }
 
 /// What the editor would insert between two lines.
-pub(crate) fn stretched(before: &[Spot], after: &[Spot]) -> Vec<Spot> {
-    let stretch = |(&before, &after): (&Spot, &Spot)| {
+pub(crate) fn stretched(before: &[SketchSpot], after: &[SketchSpot]) -> Vec<SketchSpot> {
+    let stretch = |(&before, &after): (&SketchSpot, &SketchSpot)| {
         if !before.is_open() || !after.is_open() {
-            return Spot::default();
+            return SketchSpot::default();
         }
         // A ramp is followed by level floor, which is most often like the floor that it leads to.
         let like = if before.slope == Some(Axis::Y) { after } else { before };
-        Spot {
+        SketchSpot {
             has_obstacle: before.has_obstacle && after.has_obstacle,
             wall_behind: false,
             wall_beside: before.wall_beside,
@@ -242,7 +244,7 @@ pub(crate) fn stretched(before: &[Spot], after: &[Spot]) -> Vec<Spot> {
 }
 
 /// Gives a line the walls that lay along a deleted line before it.
-pub(crate) fn close_up(line: &mut [Spot], deleted: &[Spot]) {
+pub(crate) fn close_up(line: &mut [SketchSpot], deleted: &[SketchSpot]) {
     for (spot, deleted) in line.iter_mut().zip(deleted) {
         spot.wall_behind |= deleted.wall_behind;
     }
@@ -250,15 +252,15 @@ pub(crate) fn close_up(line: &mut [Spot], deleted: &[Spot]) {
 
 /// The corners on the boundary between two lines, in order. Their shapes do not say what the ground
 /// is, so that a room is still known after it was raised or flooded.
-pub(crate) fn corners(before: &[Spot], after: &[Spot]) -> Vec<Point> {
+pub(crate) fn corners(before: &[SketchSpot], after: &[SketchSpot]) -> Vec<SketchPoint> {
     let mut found = Vec::new();
-    let mut previous = [Spot::default(); 2];
+    let mut previous = [SketchSpot::default(); 2];
     for place in 0..=before.len().max(after.len()) {
         let here = [before, after].map(|line| line.get(place).copied().unwrap_or_default());
         if here != previous || here[0].wall_beside || here[1].wall_beside {
             let window = [previous[0], here[0], previous[1], here[1]];
             for feature in [ground_shape(window), wall_shape(window)].into_iter().flatten() {
-                found.push(Point { place: place as i32, feature });
+                found.push(SketchPoint { place: place as i32, feature });
             }
         }
         previous = here;
@@ -267,7 +269,7 @@ pub(crate) fn corners(before: &[Spot], after: &[Spot]) -> Vec<Point> {
 }
 
 /// A window is two by two spots in reading order. `None` if it is plain or is divided straight.
-fn ground_shape(window: [Spot; 4]) -> Option<u32> {
+fn ground_shape(window: [SketchSpot; 4]) -> Option<u32> {
     let [north_west, north_east, south_west, south_east] = window;
     let north = !north_west.looks_like(north_east);
     let south = !south_west.looks_like(south_east);
@@ -276,12 +278,12 @@ fn ground_shape(window: [Spot; 4]) -> Option<u32> {
     if !(north || south) || !(west || east) {
         return None;
     }
-    Some(bits([north, south, west, east]) << 4 | bits(window.map(Spot::is_open)))
+    Some(bits([north, south, west, east]) << 4 | bits(window.map(SketchSpot::is_open)))
 }
 
 /// The shape of the walls that meet in the middle of a window. It is greater than any shape of the
 /// ground, and `None` if there are no walls or they run straight through.
-fn wall_shape([north_west, north_east, south_west, south_east]: [Spot; 4]) -> Option<u32> {
+fn wall_shape([north_west, north_east, south_west, south_east]: [SketchSpot; 4]) -> Option<u32> {
     let north = north_east.wall_beside && north_east.is_open() && north_west.is_open();
     let south = south_east.wall_beside && south_east.is_open() && south_west.is_open();
     let west = south_west.wall_behind && south_west.is_open() && north_west.is_open();

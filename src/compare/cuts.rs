@@ -1,7 +1,8 @@
 //! The rows and columns that were inserted and deleted between two versions of a floor.
 //!
 //! A **cut** is one insertion or deletion. To **reline** a floor is to make some cuts in it, as the
-//! editor would. Once the old floor has been relined, it lines up with the new one by a shift alone.
+//! editor would. Once the old floor has been relined, it lines up with the new one by a shift
+//! alone.
 
 use std::cmp::Reverse;
 

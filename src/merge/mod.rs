@@ -51,8 +51,8 @@ const NOTES_IN_A_ROW: usize = 8;
 pub struct MergedSheet {
     /// The text of the sheet, with its conflicts written in it.
     pub bytes: Vec<u8>,
-    /// What became of each side's floors. It is `None` if one side was taken whole, or if lines that
-    /// a side deleted have been put back.
+    /// What became of each side's floors. It is `None` if one side was taken whole, or if lines
+    /// that a side deleted have been put back.
     pub floor_moves: Option<Sides<Vec<FloorMove>>>,
 }
 

@@ -3,8 +3,8 @@
 //! A **feature** is something that can be recognised after a motion: a thing, or a corner of the
 //! drawing. A **window** is two by two squares, and it is a **corner** unless its squares are all
 //! alike or are divided by one straight line. Its thin walls are a corner of their own, if they run
-//! both ways. A **sighting** is a place where only one version has some feature. An old sighting and
-//! a new sighting of one feature make a [`Clue`].
+//! both ways. A **sighting** is a place where only one version has some feature. An old sighting
+//! and a new sighting of one feature make a [`Clue`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -40,7 +40,8 @@ impl Trial<'_> {
         self.from.has_walls || self.to.has_walls
     }
 
-    /// The credit for where the edges of `area` land, but for those that are also edges of `except`.
+    /// The credit for where the edges of `area` land, but for those that are also edges of
+    /// `except`.
     pub(crate) fn wall_credit(&self, area: Rect, except: Option<Rect>) -> i64 {
         if !self.has_walls() {
             return 0;

@@ -1,4 +1,5 @@
-//! The thin walls that were added and removed. Those that are near each other are reported together.
+//! The thin walls that were added and removed. Those that are near each other are reported
+//! together.
 
 use rustc_hash::FxHashSet;
 

@@ -2,8 +2,8 @@
 //!
 //! A **feature** is something that can be recognised wherever it is: a thing, the top of a
 //! rectangle in the drawing, or the pattern of thin walls round the end of one. A feature that each
-//! version has only once or twice **votes** for every shift that takes one of its old squares to one
-//! of its new squares.
+//! version has only once or twice **votes** for every shift that takes one of its old squares to
+//! one of its new squares.
 
 use std::cmp::Reverse;
 use std::hash::Hash;

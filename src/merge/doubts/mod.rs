@@ -1,13 +1,13 @@
 //! Finds the work of one side that a block of the other side may or may not have taken along.
 //!
 //! Such work is **in doubt**, and becomes a conflict. It may be some [`squares`], [`walls`] or
-//! [`things`], or a whole floor. As in [`blocks`](super::blocks), the side that moved a block is its
-//! **mover**, and the other side is its **worker**.
+//! [`things`], or a whole floor. As in [`blocks`](super::blocks), the side that moved a block is
+//! its **mover**, and the other side is its **worker**.
 //!
 //! Rows and columns that the mover has inserted or deleted cast doubts too ([`lines`]).
 //!
-//! The doubts are in the coordinates that each version has after it is relined, and before any block
-//! is carried. They are marked later, when the merged sheet has been built.
+//! The doubts are in the coordinates that each version has after it is relined, and before any
+//! block is carried. They are marked later, when the merged sheet has been built.
 
 mod lines;
 mod squares;

@@ -33,7 +33,8 @@ impl Doubts {
                     continue;
                 };
                 self.add_wall(floor, edge);
-                // If the mover has left here just what the worker drew, this edge shows no conflict.
+                // If the mover has left here just what the worker drew, this edge shows no
+                // conflict.
                 let sides_agree =
                     moved.is_some_and(|moved| has_wall(moved, edge) == has_wall(worked, edge));
                 if let Some(to) = block.to

@@ -5,9 +5,9 @@
 //! between the versions, and they merge as usual.
 //!
 //! Where rival explanations would put the worker's work in different places, that work is in
-//! [doubt](super::doubts). Lines on which the worker has drawn are [put back](restore) first, if the
-//! mover has deleted them. Some floors are **torn**, and cannot be lined up at all, as when the sides
-//! have cut them differently in one [zone](zones). Those are not relined, and are kept whole.
+//! [doubt](super::doubts). Lines on which the worker has drawn are [put back](restore) first, if
+//! the mover has deleted them. Some floors are **torn**, and cannot be lined up at all, as when the
+//! sides have cut them differently in one [zone](zones). Those are not relined, and are kept whole.
 
 mod outcome;
 mod restore;

@@ -169,8 +169,8 @@ impl Restorer<'_> {
         Ok(())
     }
 
-    /// Undoes what the deletion did to rooms, spans, things in edges and rows of obstacles. `before`
-    /// is the mover's sheet without the lines.
+    /// Undoes what the deletion did to rooms, spans, things in edges and rows of obstacles.
+    /// `before` is the mover's sheet without the lines.
     fn restore_things(
         &self,
         draft: &mut Draft,

@@ -101,8 +101,8 @@ impl<'a> SketchCosts<'a> {
         before(new_lines.end) - before(new_lines.start)
     }
 
-    /// The cost of the marks on a line that is kept. The last line also pays for growing or cropping
-    /// the floor after it.
+    /// The cost of the marks on a line that is kept. The last line also pays for growing or
+    /// cropping the floor after it.
     pub(crate) fn of_keeping(&self, line: i32, shift: i32) -> Cost {
         let marks = self.marks_on(line..line + 1);
         let mut edits = marks.filter(|mark| !self.is_on(mark, line + shift)).count() as Cost;

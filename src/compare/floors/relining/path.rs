@@ -218,7 +218,8 @@ impl PathFinder<'_> {
         }
     }
 
-    /// For each floor, the corners between one of its lines and the spots that come to lie after it.
+    /// For each floor, the corners between one of its lines and the spots that come to lie after
+    /// it.
     fn joined(&self, line: i32, after: &[Vec<SketchSpot>]) -> Vec<Vec<SketchPoint>> {
         let floors = self.floors.iter().zip(after);
         floors.map(|(floor, after)| floor.corners(floor.old.line(line), after)).collect()

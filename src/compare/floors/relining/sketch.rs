@@ -5,7 +5,8 @@
 //!
 //! There are two sorts of **point**. A **corner** is a place on a boundary where the drawing or the
 //! thin walls do anything but run straight on. A **mark** is a square that a thing stands on or
-//! names. Stretching a floor moves its points and makes no new ones, which is what makes them useful.
+//! names. Stretching a floor moves its points and makes no new ones, which is what makes them
+//! useful.
 
 use std::hash::{BuildHasher, Hash};
 

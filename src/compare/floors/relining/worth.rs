@@ -24,7 +24,8 @@ impl ViewPair<'_> {
         self.may_have_slid() || self.may_be_stretched_along(axis)
     }
 
-    /// Some lines **slide** if as many are deleted on one side of them as are inserted on the other.
+    /// Some lines **slide** if as many are deleted on one side of them as are inserted on the
+    /// other.
     fn may_have_slid(&self) -> bool {
         let Alignment { edits, votes_for_sliding, .. } = self.alignment;
         edits >= EDITS_FOR_SLIDING && (self.is_small() || votes_for_sliding >= VOTES_FOR_SLIDING)

@@ -134,8 +134,8 @@ fn a_stamp_keeps_the_walls_on_its_outline_and_lays_no_rock_round_them() {
 #[test]
 fn in_first_person_what_hangs_on_the_wall_ahead_can_be_deleted() {
     let mut editor = editor("#..#");
-    run(&mut editor, "goto 1,0");
-    press(&mut editor, "lP");
+    run(&mut editor, "goto 2,0");
+    press(&mut editor, "Pll");
     run(&mut editor, "place switch");
     assert_eq!(things(&editor), ["switch 2,0 east"]);
     press(&mut editor, "x");

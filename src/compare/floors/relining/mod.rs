@@ -22,7 +22,7 @@ mod worth;
 use std::collections::BTreeSet;
 
 use self::costs::{Places, SketchCosts};
-use self::path::{CheapestPaths, Path};
+use self::path::{AllowedCuts, CheapestPaths, Path};
 use self::sketch::Sketch;
 use self::support::Support;
 use super::align::{Alignment, edits_with_shift};
@@ -59,7 +59,7 @@ struct AxisSearch {
     /// For each floor. Their lines are those that this axis counts.
     sketches: Vec<OldAndNew<Sketch>>,
     shifts: Vec<i32>,
-    may_cut: bool,
+    allowed: AllowedCuts,
 }
 
 /// The groups that were cut, or may have been.
@@ -88,13 +88,31 @@ impl Group<'_> {
     }
 
     fn search(&self) -> Option<CutFloors> {
-        let rows = self.along_rows();
-        let columns = self.along_columns(&rows);
+        let mut rows = self.along_rows();
+        let mut columns = self.along_columns(&rows);
+        let mut found = self.cheapest(&rows, &columns);
+        // Painting beside a cut can look like lines that were deleted and inserted again.
+        if found.best.has_cuts_of_both_signs() && !self.is_supported(&found.best, &rows.sketches) {
+            rows.allowed = AllowedCuts::for_gain(found.best.lines_gained(Axis::Y));
+            columns.allowed = AllowedCuts::for_gain(found.best.lines_gained(Axis::X));
+            found = self.cheapest(&rows, &columns);
+        }
+        let best = &found.best;
+        if best.cuts.is_empty()
+            || self.may_be_a_block(best, &rows, &columns)
+            || !self.is_supported(best, &rows.sketches)
+        {
+            return None;
+        }
+        self.weigh_against_plain(found)
+    }
+
+    fn cheapest(&self, rows: &AxisSearch, columns: &AxisSearch) -> CutFloors {
         let guess = rows.cheapest_alone().lowest;
-        let mut column_paths = columns.cheapest_after(&rows, &guess);
-        let row_paths = rows.cheapest_after(&columns, &column_paths.lowest);
+        let mut column_paths = columns.cheapest_after(rows, &guess);
+        let row_paths = rows.cheapest_after(columns, &column_paths.lowest);
         if row_paths.lowest != guess {
-            column_paths = columns.cheapest_after(&rows, &row_paths.lowest);
+            column_paths = columns.cheapest_after(rows, &row_paths.lowest);
         }
 
         let best = relining(&column_paths.lowest, &row_paths.lowest);
@@ -103,13 +121,7 @@ impl Group<'_> {
             relining(&column_paths.lowest, &row_paths.highest),
         ];
         rivals.retain(|rival| *rival != best);
-        if best.cuts.is_empty()
-            || self.may_be_a_block(&best, &rows, &columns)
-            || !self.is_supported(&best, &rows.sketches)
-        {
-            return None;
-        }
-        self.weigh_against_plain(CutFloors { floors: self.old_keys(), best, rivals })
+        CutFloors { floors: self.old_keys(), best, rivals }
     }
 
     fn along_rows(&self) -> AxisSearch {
@@ -130,7 +142,8 @@ impl Group<'_> {
 
     fn along(&self, axis: Axis, sketches: Vec<OldAndNew<Sketch>>) -> AxisSearch {
         let may_cut = self.floors.iter().any(|floor| floor.may_be_cut_along(axis));
-        AxisSearch { sketches, shifts: self.shifts_to_try(axis), may_cut }
+        let allowed = AllowedCuts { insertions: may_cut, deletions: may_cut };
+        AxisSearch { sketches, shifts: self.shifts_to_try(axis), allowed }
     }
 
     /// In ascending order.
@@ -171,9 +184,8 @@ impl Group<'_> {
     /// their edges.
     fn has_only_slid(&self, relining: &Relining) -> bool {
         Axis::ALL.into_iter().all(|axis| {
-            let cuts = relining.cuts.iter().filter(|lines| lines.axis == axis);
-            let gained: i32 = cuts.map(|lines| lines.count).sum();
-            gained == 0 || !self.floors.iter().any(|floor| floor.has_other_length(axis))
+            relining.lines_gained(axis) == 0
+                || !self.floors.iter().any(|floor| floor.has_other_length(axis))
         })
     }
 
@@ -232,6 +244,18 @@ impl Group<'_> {
     }
 }
 
+impl Relining {
+    /// How many more lines are inserted along an axis than are deleted.
+    fn lines_gained(&self, axis: Axis) -> i32 {
+        self.cuts.iter().filter(|lines| lines.axis == axis).map(|lines| lines.count).sum()
+    }
+
+    fn has_cuts_of_both_signs(&self) -> bool {
+        self.cuts.iter().any(|lines| lines.count > 0)
+            && self.cuts.iter().any(|lines| lines.count < 0)
+    }
+}
+
 impl AxisSearch {
     fn cheapest_alone(&self) -> CheapestPaths {
         let old: Vec<&Sketch> = self.sketches.iter().map(|sketches| &sketches.old).collect();
@@ -251,7 +275,7 @@ impl AxisSearch {
         let floors = old.iter().zip(&self.sketches);
         let costs: Vec<_> =
             floors.map(|(old, both)| SketchCosts::new(old, &both.new, places)).collect();
-        path::cheapest(&costs, &self.shifts, self.may_cut)
+        path::cheapest(&costs, &self.shifts, self.allowed)
     }
 }
 

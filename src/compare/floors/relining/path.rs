@@ -23,6 +23,19 @@ pub(crate) struct CheapestPaths {
     pub highest: Path,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct AllowedCuts {
+    pub insertions: bool,
+    pub deletions: bool,
+}
+
+impl AllowedCuts {
+    /// Only those that gain lines, or only those that lose them.
+    pub(crate) fn for_gain(lines: i32) -> Self {
+        Self { insertions: lines > 0, deletions: lines < 0 }
+    }
+}
+
 /// A line that is kept, with its shift as an index into the shifts that are tried.
 #[derive(Clone, Copy)]
 struct KeptLine {
@@ -73,17 +86,21 @@ impl Path {
     }
 }
 
-/// `shifts` must be in ascending order. Unless it `may_cut`, a path keeps to one of them.
-pub(crate) fn cheapest(floors: &[SketchCosts], shifts: &[i32], may_cut: bool) -> CheapestPaths {
+/// `shifts` must be in ascending order. A path with no cuts keeps to one of them.
+pub(crate) fn cheapest(
+    floors: &[SketchCosts],
+    shifts: &[i32],
+    allowed: AllowedCuts,
+) -> CheapestPaths {
     let length = floors.iter().map(|floor| floor.old.length()).max().unwrap_or(0);
     let mut finder = PathFinder { floors, shifts, table: Vec::new() };
     finder.start();
     for line in 0..=length {
         let mut arrivals = finder.by_keeping_on(line);
-        if may_cut && (1..length).contains(&line) {
+        if allowed.insertions && (1..length).contains(&line) {
             finder.offer_insertions(line, &mut arrivals);
         }
-        if may_cut {
+        if allowed.deletions {
             finder.offer_deletions(line, &mut arrivals);
         }
         for (arrival, &shift) in arrivals.iter_mut().zip(shifts) {

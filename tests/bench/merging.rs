@@ -24,6 +24,8 @@ pub fn run(scorecard: &mut Scorecard) {
         &[&["select 96,96 191,191", "rotate"], &ours[..]].concat(),
         &theirs,
     );
+    let cuts = ["goto 300,300", "insert-rows 4", "insert-columns 2"];
+    merge(scorecard, "the same, with lines inserted", &[&cuts, &ours[..]].concat(), &theirs);
 }
 
 fn merge(scorecard: &mut Scorecard, measure: &str, ours: &[&str], theirs: &[&str]) {

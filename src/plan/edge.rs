@@ -91,10 +91,13 @@ impl<'a> FloorPlan<'a> {
     #[inline]
     pub fn edge(self, square: Square, direction: Direction) -> Edge {
         let side = square.side(direction);
+        let is_filled = self.is_filled(side);
+        if !is_filled && self.grid.may_have_walls() && self.has_wall(side) {
+            return if self.is_open_on_both_sides(side) { Edge::Wall } else { Edge::Rock };
+        }
         match crossing(self.floor, self.plan.rules(), square, direction) {
             None => Edge::Rock,
-            Some(crossing) if self.is_filled(side) => Edge::Filled(crossing),
-            Some(_) if self.grid.may_have_walls() && self.has_wall(side) => Edge::Wall,
+            Some(crossing) if is_filled => Edge::Filled(crossing),
             Some(crossing) => Edge::Open(crossing),
         }
     }

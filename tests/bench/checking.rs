@@ -93,6 +93,14 @@ pub fn run(scorecard: &mut Scorecard) {
     println!("  with thin walls: {}", said.lines().last().unwrap());
     let times = medians(folder, [&thin, &check], 11);
     scorecard.ratio("check of large with thin walls, against with rock", times.into(), "us", 1.5);
+    // Half of this sheet is out of reach, so the time goes into looking for the causes.
+    fs::write(folder.join("thin.sheet.toml"), models::thin_lattice(1024, 1024, Some(10_000), true))
+        .unwrap();
+    let [sealed, rock] = medians(folder, [&thin, &check], 5);
+    println!(
+        "  the same, with the yards sealed off: {sealed:.0} / {rock:.0} us = {:.2}",
+        sealed / rock
+    );
     let json = [BINARY, "check", "large.sheet.toml", "--format", "json"];
     let times = medians(folder, [&json, &check], 7);
     scorecard.ratio("check of large as JSON, against as text", times.into(), "us", 3.0);

@@ -75,7 +75,7 @@ fn large(is_rough: bool) -> String {
 
 /// The same, with thin walls and doors in edges.
 fn thin_large() -> String {
-    models::thin_lattice(1024, 1024, Some(10_000))
+    models::thin_lattice(1024, 1024, Some(10_000), false)
 }
 
 fn time(work: impl FnOnce()) -> Duration {

@@ -1,5 +1,7 @@
 //! Large seeded sheets, for the tests and the benchmarks.
 
+use std::collections::BTreeSet;
+
 use std::fmt::Write;
 
 use crawlspace::unstable::edit::SeededRng;
@@ -28,6 +30,23 @@ impl Layers {
     fn set(&mut self, (x, y): (usize, usize), square: u8, metres: usize) {
         self.map[y][x] = square;
         self.heights[y][x] = if metres == 0 { b'.' } else { b'0' + metres as u8 };
+    }
+
+    /// Makes floor of a patch of rock. `height` is its character in the layer.
+    fn flood_rock(&mut self, first: (usize, usize), height: u8) {
+        let mut waiting = vec![first];
+        while let Some((x, y)) = waiting.pop() {
+            if self.map.get(y).and_then(|row| row.get(x)) == Some(&b'#') {
+                self.map[y][x] = b'.';
+                self.heights[y][x] = height;
+                waiting.extend([
+                    (x + 1, y),
+                    (x.wrapping_sub(1), y),
+                    (x, y + 1),
+                    (x, y.wrapping_sub(1)),
+                ]);
+            }
+        }
     }
 
     fn room(&mut self, room: Room, metres: usize) {
@@ -93,14 +112,32 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
 }
 
 /// The same rooms, corridors and things, with a thin wall in place of every face of rock, and each
-/// door in the edge between its room and its corridor. What was rock is floor, which is sealed off.
-pub fn thin_lattice(width: usize, height: usize, things: Option<usize>) -> String {
+/// door in the edge between its room and its corridor. Each patch that was rock is a yard, which
+/// opens off one room, so the sheet has the same faults. With `is_sealed` the yards have no way in.
+pub fn thin_lattice(width: usize, height: usize, things: Option<usize>, is_sealed: bool) -> String {
     let mut floor = lattice_layers(width, height, things, false);
-    let is_rock = |x: usize, y: usize| floor.map[y][x] == b'#';
+    let map = floor.map.clone();
+    let is_rock = |x: usize, y: usize| map[y][x] == b'#';
+    let mut gaps = BTreeSet::new();
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        if is_sealed || floor.map[y][x] != b'#' {
+            continue;
+        }
+        let is_room = |from: usize| map[y].get(from..from + 2) == Some(b"..");
+        let room = if x >= 2 && is_room(x - 2) {
+            x - 1
+        } else if is_room(x + 1) {
+            x + 1
+        } else {
+            continue;
+        };
+        gaps.insert((x.max(room), y));
+        floor.flood_rock((x, y), floor.heights[y][room]);
+    }
     let mut walls = String::new();
     for y in 0..height {
         for x in 0..width {
-            let west = x > 0 && is_rock(x, y) != is_rock(x - 1, y);
+            let west = x > 0 && is_rock(x, y) != is_rock(x - 1, y) && !gaps.contains(&(x, y));
             let south = y + 1 < height && is_rock(x, y) != is_rock(x, y + 1);
             walls.push(['.', '_', '|', 'L'][usize::from(south) + 2 * usize::from(west)]);
         }

@@ -162,7 +162,9 @@ fn a_large_sheet_has_the_same_soft_locks_with_thin_walls_as_with_rock() {
     };
     let of_rock = soft_locks(&models::lattice(324, 324, None, false));
     assert!(of_rock.iter().any(|fault| fault.starts_with("soft-lock")), "{of_rock:?}");
-    assert_eq!(soft_locks(&models::thin_lattice(324, 324, None)), of_rock);
+    for is_sealed in [false, true] {
+        assert_eq!(soft_locks(&models::thin_lattice(324, 324, None, is_sealed)), of_rock);
+    }
 }
 
 const OLD: &str = "format = 2\n\n[[floor]]\nmap = '''\n....\n'''\nwalls = '''\n.|\n'''\n\n[[floor.thing]]\nkind = \"glass\"\nat = [3, 0]\nside = \"west\"\n";

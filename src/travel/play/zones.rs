@@ -235,8 +235,12 @@ impl Zones {
                 gate.kind == Kind::Teleporter && (refusal.is_some() || landings.contains(&from));
             carried_off_by = carried_off_by.or((is_open && !holds_party).then_some(key));
         }
+        let source = self.of(from);
         for Move { kind, to, outcome } in mover.moves(from) {
             let there = plan.floor(to.floor);
+            if !there.is_air(to.square) && self.of(to).is_none_or(|zone| Some(zone) == source) {
+                continue;
+            }
             let how = match kind {
                 MoveKind::Step(direction) => PartyMove::Step(direction),
                 _ => PartyMove::Stairs(0),
@@ -259,7 +263,7 @@ impl Zones {
                 if !floor.is_air(from.square) {
                     self.add(from, foot_of_air(plan, to), obstacle);
                 }
-            } else if !floor.is_air(from.square) || self.of(from).is_some() {
+            } else if !floor.is_air(from.square) || source.is_some() {
                 self.add(from, to, obstacle);
             }
         }

@@ -217,8 +217,11 @@ pub(crate) fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
         passage.obstacle = Some(gate.map_or(Obstacle::Sealed, Obstacle::Gate));
     }
     for floor in plan.floors() {
-        add_plugs(floor, zones);
-        add_thick_plugs(floor, zones);
+        let is_by_rock = |end: &Square| end.sides().into_iter().any(|side| !floor.is_open(side));
+        let ends = floor.ends_of_open_runs().filter(is_by_rock);
+        let dead_ends: Vec<_> = ends.filter(|end| open_sides(floor, *end) == 1).collect();
+        add_plugs(floor, &dead_ends, zones);
+        add_thick_plugs(floor, &dead_ends, zones);
     }
     for (key, stairs) in
         plan.floors().flat_map(FloorPlan::things).filter(|(_, thing)| thing.kind.leads_elsewhere())
@@ -268,10 +271,10 @@ fn sort(zones: &mut Zones) {
 
 /// Finds each square of rock that has a door in it, or that a corridor ends at, and joins the
 /// squares beside it.
-fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
+fn add_plugs(floor: FloorPlan, dead_ends: &[Square], zones: &mut Zones) {
     let doors = floor.things().filter(|(_, door)| door.kind == Kind::Door);
     let doors = doors.map(|(_, door)| door.at);
-    let ends = floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1);
+    let ends = dead_ends.iter().copied();
     let mut plugs: Vec<_> =
         doors.chain(ends.flat_map(Square::sides)).filter(|rock| !floor.is_open(*rock)).collect();
     plugs.sort_unstable();
@@ -291,9 +294,9 @@ fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
 }
 
 /// Joins two dead ends that point at the same square of rock, or at each other, a few squares off.
-fn add_thick_plugs(floor: FloorPlan, zones: &mut Zones) {
+fn add_thick_plugs(floor: FloorPlan, dead_ends: &[Square], zones: &mut Zones) {
     let mut aimed_at = FxHashMap::<Square, Vec<(Square, Square)>>::default();
-    for end in floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1) {
+    for &end in dead_ends {
         let Some(way) =
             Direction::ALL.into_iter().find(|way| floor.is_open(end.toward(way.opposite())))
         else {
@@ -319,7 +322,9 @@ fn add_thick_plugs(floor: FloorPlan, zones: &mut Zones) {
 
 pub(super) fn open_sides(floor: FloorPlan, square: Square) -> usize {
     let is_way = |side: &Direction| {
-        floor.is_open(square.toward(*side)) && floor.edge(square, *side) != Edge::Wall
+        let edge = square.side(*side);
+        floor.is_open(edge.beyond())
+            && (!floor.has_wall(edge) || floor.edge(square, *side) != Edge::Wall)
     };
     Direction::ALL.into_iter().filter(is_way).count()
 }

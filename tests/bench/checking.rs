@@ -85,7 +85,7 @@ pub fn run(scorecard: &mut Scorecard) {
         12.0,
     );
 
-    fs::write(folder.join("thin.sheet.toml"), thin_large()).unwrap();
+    fs::write(folder.join("thin.sheet.toml"), thin_large(false)).unwrap();
     let thin = [BINARY, "check", "thin.sheet.toml"];
     let said = Command::new(BINARY).args(&thin[1..]).current_dir(folder).output().unwrap().stdout;
     let said = String::from_utf8(said).unwrap();
@@ -94,8 +94,7 @@ pub fn run(scorecard: &mut Scorecard) {
     let times = medians(folder, [&thin, &check], 11);
     scorecard.ratio("check of large with thin walls, against with rock", times.into(), "us", 1.5);
     // Half of this sheet is out of reach, so the time goes into looking for the causes.
-    fs::write(folder.join("thin.sheet.toml"), models::thin_lattice(1024, 1024, Some(10_000), true))
-        .unwrap();
+    fs::write(folder.join("thin.sheet.toml"), thin_large(true)).unwrap();
     let [sealed, rock] = medians(folder, [&thin, &check], 5);
     println!(
         "  the same, with the yards sealed off: {sealed:.0} / {rock:.0} us = {:.2}",

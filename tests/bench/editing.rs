@@ -80,8 +80,10 @@ pub fn run(scorecard: &mut Scorecard) {
 }
 
 fn time_thin_walls(scorecard: &mut Scorecard, folder: &Path) {
-    let sheets =
-        [("thin-small", models::thin_lattice(96, 64, None, false)), ("thin-large", thin_large())];
+    let sheets = [
+        ("thin-small", models::thin_lattice(96, 64, None, false)),
+        ("thin-large", thin_large(true)),
+    ];
     let mut terminals = sheets.map(|(name, text)| {
         fs::write(folder.join(format!("{name}.sheet.toml")), text).unwrap();
         let mut terminal = Terminal::open(folder, name);

@@ -74,8 +74,8 @@ fn large(is_rough: bool) -> String {
 }
 
 /// The same, with thin walls and doors in edges.
-fn thin_large() -> String {
-    models::thin_lattice(1024, 1024, Some(10_000), false)
+fn thin_large(is_sealed: bool) -> String {
+    models::thin_lattice(1024, 1024, Some(10_000), is_sealed)
 }
 
 fn time(work: impl FnOnce()) -> Duration {

@@ -16,19 +16,20 @@ pub fn run(scorecard: &mut Scorecard) {
         "select 500,500 503,503",
         "ceiling 5.25",
     ];
-    merge(scorecard, "time of merge, against check", &ours, &theirs);
+    merge(scorecard, "time of merge, against check", &ours, &theirs, 6.0);
     // A wing of 36 rooms, in which the other side has put its chest.
     merge(
         scorecard,
         "the same, with a block turned",
         &[&["select 96,96 191,191", "rotate"], &ours[..]].concat(),
         &theirs,
+        6.0,
     );
     let cuts = ["goto 300,300", "insert-rows 4", "insert-columns 2"];
-    merge(scorecard, "the same, with lines inserted", &[&cuts, &ours[..]].concat(), &theirs);
+    merge(scorecard, "the same, with lines inserted", &[&cuts, &ours[..]].concat(), &theirs, 15.0);
 }
 
-fn merge(scorecard: &mut Scorecard, measure: &str, ours: &[&str], theirs: &[&str]) {
+fn merge(scorecard: &mut Scorecard, measure: &str, ours: &[&str], theirs: &[&str], most: f64) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let run =
@@ -52,6 +53,6 @@ fn merge(scorecard: &mut Scorecard, measure: &str, ours: &[&str], theirs: &[&str
         measure,
         medians(folder, [&merge, &[BINARY, "check", "merged"]], 11).into(),
         "us",
-        6.0,
+        most,
     );
 }

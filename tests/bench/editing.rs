@@ -81,7 +81,7 @@ pub fn run(scorecard: &mut Scorecard) {
 
 fn time_thin_walls(scorecard: &mut Scorecard, folder: &Path) {
     let sheets = [
-        ("thin-small", models::thin_lattice(96, 64, None, false)),
+        ("thin-small", models::thin_lattice(96, 64, None, true)),
         ("thin-large", thin_large(true)),
     ];
     let mut terminals = sheets.map(|(name, text)| {

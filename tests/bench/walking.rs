@@ -33,7 +33,7 @@ pub fn run(scorecard: &mut Scorecard) {
     // The party stands on a ledge, with air as far as it can see, and a whole floor under that.
     let chasm = ":select 1,1 94,62\r:paint air\r:select 2,2 5,11\r:paint floor\r:back\r";
     let of_rock = [models::lattice(96, 64, None, false), large(false)];
-    let of_thin_walls = [models::thin_lattice(96, 64, None, false), thin_large(true)];
+    let of_thin_walls = [models::thin_lattice(96, 64, None, true), thin_large(true)];
     let over_a_floor = of_rock.clone().map(|text| text + &floor_below());
     for (setting, texts, keys) in [
         ("indoors", &of_rock, ""),

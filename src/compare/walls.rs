@@ -17,7 +17,7 @@ pub(crate) fn changed_walls<'a>(
     shift: Offset,
 ) -> impl Iterator<Item = Side> + use<'a> {
     let mut old = old.walls().iter().copied().peekable();
-    let mut new = new.walls().iter().map(move |side| shifted(*side, -shift)).peekable();
+    let mut new = new.walls().iter().map(move |side| side.shifted(-shift)).peekable();
     iter::from_fn(move || {
         while let Some(in_old) = old.peek()
             && let Some(in_new) = new.peek()
@@ -35,10 +35,6 @@ pub(crate) fn changed_walls<'a>(
     })
 }
 
-pub(crate) fn shifted(side: Side, by: Offset) -> Side {
-    (side.square + by).side(side.direction)
-}
-
 /// Whether an edge has a wall that is not beside rock, where it would have no effect.
 #[inline]
 pub(crate) fn has_standing_wall(floor: &Floor, side: Side) -> bool {
@@ -52,7 +48,7 @@ pub(crate) fn step_along(side: Side) -> Offset {
 
 /// Whether an edge is the first of a stroke of the edges that are `in_strokes`.
 pub(super) fn starts_stroke(side: Side, in_strokes: impl Fn(Side) -> bool) -> bool {
-    in_strokes(side) && !in_strokes(shifted(side, -step_along(side)))
+    in_strokes(side) && !in_strokes(side.shifted(-step_along(side)))
 }
 
 /// Edges that are joined through the squares on either side of them.

@@ -162,7 +162,7 @@ impl ClipFloor {
                 && (floor.is_open(side.beyond()) || !area.contains(side.beyond()))
         });
         for side in &mut walls {
-            side.square = side.square + to_corner;
+            *side = side.shifted(to_corner);
         }
         Ok(Self { squares: Floor { grid, ..floor.floor.clone() }, walls, things })
     }

@@ -70,10 +70,11 @@ impl Draft<'_> {
     /// has no `props`, so a key that does not take effect is renamed.
     fn adopt_walls_key(&mut self, new_keys: NewKeys) {
         let has_key = |floor: &Floor| floor.unknown.contains_key(Walls::KEY);
-        let mut sheet = self.sheet().clone();
+        let sheet = self.sheet();
         if !sheet.format.has_floor_key(Walls::KEY) || !sheet.floors.iter().any(|it| has_key(it)) {
             return;
         }
+        let mut sheet = sheet.clone();
         for floor in sheet.floors.iter_mut().filter(|it| has_key(it)).map(Arc::make_mut) {
             let Some(value) = floor.unknown.remove(Walls::KEY) else { continue };
             match floor.with_walls(&value) {

@@ -265,7 +265,7 @@ impl Draft<'_> {
             }
         }
         for side in &own.walls {
-            self.set_wall(floor, (side.square + by).side(side.direction), true)?;
+            self.set_wall(floor, side.shifted(by), true)?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::sheet::{Rect, Square, ThingKey};
 
 const STRETCH: i32 = 64;
 
-/// LinesBySquare one square thick, each filed under every stretch of its row or column that it enters.
+/// Lines one square thick, each filed under every stretch of its row or column that it enters.
 #[derive(Debug, Default)]
 pub(crate) struct LinesBySquare(FxHashMap<Segment, Vec<Entry>>);
 

@@ -2,7 +2,7 @@
 //!
 //! Each edge belongs to one square: a square has its west edge and its south edge.
 
-use super::{Direction, Floor, Rect, Square};
+use super::{Direction, Floor, Offset, Rect, Square};
 
 /// The thin walls that one square holds. It is the square's character in the `walls` layer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -68,6 +68,10 @@ impl Side {
             Direction::West | Direction::South => self,
             Direction::East | Direction::North => self.reversed(),
         }
+    }
+
+    pub(crate) fn shifted(self, by: Offset) -> Self {
+        (self.square + by).side(self.direction)
     }
 
     pub fn squares(self) -> [Square; 2] {

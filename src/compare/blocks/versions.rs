@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::landmarks::{Bearing, Identities, Landmark, LandmarkKey};
 use crate::compare::overlay::changed_runs;
-use crate::compare::walls::{changed_walls, has_standing_wall, shifted};
+use crate::compare::walls::{changed_walls, has_standing_wall};
 use crate::compare::{Layers, OldAndNew, Pairing, Picture};
 use crate::edit::Motion;
 use crate::sheet::{Floor, Offset, Rect, Side, Square};
@@ -84,7 +84,7 @@ impl<'a> FloorVersions<'a> {
 
     #[inline]
     pub(crate) fn has_wall(&self, side: Side) -> bool {
-        has_standing_wall(self.new, shifted(side, self.shift))
+        has_standing_wall(self.new, side.shifted(self.shift))
     }
 
     /// A redrawn edge counts as a square.

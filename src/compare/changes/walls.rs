@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Difference, Topic};
-use crate::compare::walls::{WallPatch, shifted};
+use crate::compare::walls::WallPatch;
 use crate::compare::{FloorPair, Pairing, RowRun};
 use crate::sheet::{Floor, Rect, Side, words};
 
@@ -13,7 +13,7 @@ pub(crate) fn differences(pairing: &Pairing, new: &Floor, pair: FloorPair) -> Ve
     let things = pairing.new.things_on(pair.new);
     let filled: FxHashSet<Side> =
         things.filter_map(|(_, thing)| Some(thing.edge()?.as_stored())).collect();
-    let changed = pairing.redrawn_walls(pair.old).map(|side| shifted(side, pair.shift));
+    let changed = pairing.redrawn_walls(pair.old).map(|side| side.shifted(pair.shift));
     let (added, removed): (Vec<Side>, Vec<Side>) = changed
         .filter(|side| new.is_open_on_both_sides(*side) && !filled.contains(side))
         .partition(|side| new.has_wall(*side));

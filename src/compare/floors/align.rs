@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use super::view::{FloorView, edits_for_things};
 use super::votes::{self, VotedShift};
 use crate::compare::overlay::changed_runs;
-use crate::compare::walls::{changed_walls, shifted, starts_stroke};
+use crate::compare::walls::{changed_walls, starts_stroke};
 use crate::compare::{Layers, RowRun};
 use crate::sheet::Offset;
 
@@ -205,7 +205,7 @@ impl<'a> Aligner<'a> {
     /// `limit`.
     fn strokes_drawn(&self, shift: Offset, limit: usize) -> Option<usize> {
         let has_changed =
-            |side| self.old.floor.has_wall(side) != self.new.floor.has_wall(shifted(side, shift));
+            |side| self.old.floor.has_wall(side) != self.new.floor.has_wall(side.shifted(shift));
         let mut count = 0;
         for side in changed_walls(self.old.picture, self.new.picture, shift) {
             if starts_stroke(side, has_changed) {

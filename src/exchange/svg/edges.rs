@@ -72,10 +72,9 @@ pub(crate) fn draw_bracket(svg: &mut SvgWriter, [x, y]: [i32; 2], wall: Directio
 
 /// The side of its square on which a thing hangs, if there is a wall there.
 pub(crate) fn wall_behind(floor: FloorPlan, thing: &Thing) -> Option<Direction> {
-    let facing = thing.facing?;
-    let has_wall = floor.is_open(thing.at) && floor.edge(thing.at, facing).is_solid();
+    let wall = floor.wall_under(thing)?;
     let has_badge = thing.side.is_none() && !matches!(thing.kind, Kind::Door | Kind::Room);
-    if thing.hangs_on_walls() && has_badge && has_wall { Some(facing) } else { None }
+    if has_badge { Some(wall.direction) } else { None }
 }
 
 /// Where a thing is drawn: on its edge, against its wall, or in the middle of its square.

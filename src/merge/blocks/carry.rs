@@ -5,7 +5,7 @@
 //! that, but no more than its mover's floor has.
 
 use super::{LocalBlock, SettledBlocks, bounds_in_base, carried_thing};
-use crate::compare::walls::{has_standing_wall, shifted};
+use crate::compare::walls::has_standing_wall;
 use crate::compare::{FloorPair, Layers, MovedBlock, OldAndNew, Pairing};
 use crate::edit::{Draft, Refusal};
 use crate::merge::Sides;
@@ -178,7 +178,7 @@ fn move_walls(
     for block in blocks {
         let floor = base.floor(block.in_base.from).expect("a block comes from a floor of the base");
         for in_base in floor.walls_in(block.in_base.area) {
-            let side = shifted(in_base, block.area().first - block.in_base.area.first);
+            let side = in_base.shifted(block.area().first - block.in_base.area.first);
             if !is_landed_on(block.from, side) {
                 draft.set_wall(block.from, side, true)?;
             }

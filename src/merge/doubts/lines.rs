@@ -12,7 +12,6 @@ use super::things::{
     CarriedAlternative, ThingInDoubt, cover_same_squares, differing_keys, written_keys,
 };
 use super::{Doubts, FloorInDoubt};
-use crate::compare::walls::shifted;
 use crate::merge::lines::{RelinedFloor, WorkingSide};
 use crate::merge::things::moved_squares;
 use crate::sheet::{Field, FloorKey, MergeSide, Thing, ThingKey, Upheaval};
@@ -55,7 +54,7 @@ impl Doubts {
                 self.add_square(floor.guide, square + -floor.shift);
             }
             for side in walls {
-                self.add_wall(floor.guide, shifted(side, -floor.shift));
+                self.add_wall(floor.guide, side.shifted(-floor.shift));
             }
         }
 

@@ -5,7 +5,6 @@
 //! Edges are those of the base.
 
 use super::Doubts;
-use crate::compare::walls::shifted;
 use crate::compare::{MovedBlock, PairedFloor, Pairing};
 use crate::sheet::{FloorKey, Sheet, Side};
 
@@ -74,5 +73,5 @@ fn may_move(block: &MovedBlock, floor: FloorKey, edge: Side) -> bool {
 
 /// What a side has on an edge of the base.
 fn has_wall(floor: PairedFloor, edge: Side) -> bool {
-    floor.new.has_wall(shifted(edge, floor.shift))
+    floor.new.has_wall(edge.shifted(floor.shift))
 }

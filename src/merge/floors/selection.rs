@@ -7,7 +7,6 @@
 use rustc_hash::FxHashSet;
 
 use super::{MergedFloor, SideFloor};
-use crate::compare::walls::shifted;
 use crate::compare::{Pairing, Picture};
 use crate::merge::{FloorPlacement, Merger, Sides};
 use crate::sheet::{ConflictScope, Floor, MergeSide, Side, Square};
@@ -99,7 +98,7 @@ impl<'a> Merger<'a> {
     fn doubted_walls(&self, base: &Floor) -> FxHashSet<Side> {
         let mut doubted: FxHashSet<Side> = self.reopened.walls(base.handle).collect();
         for edge in self.doubts.walls_on(base.handle) {
-            doubted.insert(shifted(edge, base.shift_since_read));
+            doubted.insert(edge.shifted(base.shift_since_read));
         }
         doubted
     }

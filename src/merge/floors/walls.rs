@@ -6,7 +6,7 @@
 use super::MergedFloor;
 use super::squares::MergedSquares;
 use crate::compare::Pairing;
-use crate::compare::walls::{WallPatch, changed_walls, shifted};
+use crate::compare::walls::{WallPatch, changed_walls};
 use crate::edit::{Draft, Refusal};
 use crate::merge::Sides;
 use crate::sheet::{Conflict, MergeSide, Sheet, Side, Thing, WallClash};
@@ -34,7 +34,7 @@ impl MergedWalls {
         let to_theirs = sides.ours.offset + -sides.theirs.offset;
 
         for in_ours in changed_walls(pictures.ours, pictures.theirs, to_theirs) {
-            let edge = shifted(in_ours, sides.ours.offset);
+            let edge = in_ours.shifted(sides.ours.offset);
             if floor.doubted_walls.contains(&edge) {
                 merged.disputed.push(edge);
                 continue;
@@ -56,7 +56,7 @@ impl MergedWalls {
     /// A note for each patch of edges that is in conflict.
     pub(crate) fn conflict_notes(&self, floor: &MergedFloor) -> Vec<Thing> {
         let clash = |&edge: &Side| WallClash {
-            edge: shifted(edge, floor.offset_when_built()),
+            edge: edge.shifted(floor.offset_when_built()),
             wall_in: if has_our_wall(floor, edge) { MergeSide::Ours } else { MergeSide::Theirs },
         };
         let mut notes = Vec::new();
@@ -73,7 +73,7 @@ impl MergedWalls {
     pub(crate) fn draw(&self, floor: &MergedFloor, sheet: &mut Sheet) -> Result<(), Refusal> {
         Draft::build(sheet, |draft| {
             for &edge in &self.taken {
-                let when_built = shifted(edge, floor.offset_when_built());
+                let when_built = edge.shifted(floor.offset_when_built());
                 draft.set_wall(floor.key(), when_built, !has_our_wall(floor, edge))?;
             }
             Ok(())
@@ -83,5 +83,5 @@ impl MergedWalls {
 
 fn has_our_wall(floor: &MergedFloor, edge: Side) -> bool {
     let ours = floor.primary();
-    ours.floor.has_wall(shifted(edge, -ours.offset))
+    ours.floor.has_wall(edge.shifted(-ours.offset))
 }

@@ -1,7 +1,7 @@
 //! What becomes of the worker's work under one explanation of the mover's cuts.
 
 use super::worker::{WorkedFloor, WorkingSide};
-use crate::compare::walls::{shifted, step_along};
+use crate::compare::walls::step_along;
 use crate::compare::{Cuts, Layers, Relining};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{Floor, Offset, Rect, Sheet, Side, Square, ThingKey};
@@ -114,18 +114,18 @@ impl<'a> RelinedFloor<'a> {
     pub(crate) fn walls_in_doubt(&self, rival: &Self) -> Vec<Side> {
         let offset = self.offset_from(rival);
         let agree_on = |side: Side| {
-            self.after().has_wall(side) == rival.after().has_wall(shifted(side, -offset))
+            self.after().has_wall(side) == rival.after().has_wall(side.shifted(-offset))
         };
         let mut doubted = Vec::new();
         for &side in &self.worked.walls {
             let Some(here) = self.cuts.carry_side(side) else { continue };
-            let is_settled = match rival.cuts.carry_side(side).map(|it| shifted(it, offset)) {
+            let is_settled = match rival.cuts.carry_side(side).map(|it| it.shifted(offset)) {
                 Some(there) => here == there || (agree_on(here) && agree_on(there)),
                 None => agree_on(here),
             };
             if !is_settled {
                 let step = step_along(side);
-                let next = self.cuts.carry_side(shifted(side, step));
+                let next = self.cuts.carry_side(side.shifted(step));
                 let last = next.map_or(here.square, |next| next.square + -step);
                 let squares = Rect::between(here.square, last).squares();
                 doubted.extend(squares.map(|square| square.side(here.direction)));

@@ -5,7 +5,6 @@
 
 use super::outcome::RelinedFloor;
 use super::worker::WorkingSide;
-use crate::compare::walls::shifted;
 use crate::compare::{CutFloors, Cuts, FloorPair, Layers, Pairing, Relining};
 use crate::edit::{Draft, Lines, Refusal, is_obstacle, tied_floors};
 use crate::merge::Sides;
@@ -155,13 +154,13 @@ impl Restorer<'_> {
             let gathered =
                 self.insertion.on_line(side.square, self.insertion.first - 1).side(forward);
             let has_wall = draft.floor(pair.new).has_wall(side);
-            if has_wall != closed_up.has_wall(shifted(gathered, -pair.shift)) {
+            if has_wall != closed_up.has_wall(gathered.shifted(-pair.shift)) {
                 changed.push((side, has_wall));
             }
         }
         draft.remove_walls(pair.new, area)?;
         for side in source.walls_in(area.shifted(-pair.shift)) {
-            draft.set_wall(pair.new, shifted(side, pair.shift), true)?;
+            draft.set_wall(pair.new, side.shifted(pair.shift), true)?;
         }
         for (side, has_wall) in changed {
             draft.set_wall(pair.new, side, has_wall)?;

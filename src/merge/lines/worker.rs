@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::outcome::RelinedFloor;
 use super::zones::CutZone;
-use crate::compare::walls::shifted;
 use crate::compare::{CutFloors, Cuts, Pairing, Relining};
 use crate::edit::{Lines, Refusal, tied_floors};
 use crate::sheet::{FloorKey, MergeSide, Offset, Rect, Sheet, Side, Square};
@@ -83,7 +82,7 @@ impl<'a> WorkingSide<'a> {
                 is_added: false,
                 shift: pair.shift,
                 squares: squares.map(|square| square + pair.shift).collect(),
-                walls: walls.map(|side| shifted(side, pair.shift)).collect(),
+                walls: walls.map(|side| side.shifted(pair.shift)).collect(),
             });
         }
         for added in &self.work.new.floors {

@@ -5,9 +5,9 @@ pub use crate::cli::main;
 
 pub mod sheet {
     pub use crate::sheet::{
-        Axis, Direction, Floor, FloorKey, GateAction, Ground, Id, Kind, Length, Link, Name, Offset,
-        Place, Rect, RuleSource, Rules, Severity, Sheet, SheetFormat, Side, Size, Square, Terrain,
-        Thing, ThingKey, WireEffect, WireKind,
+        Axis, Direction, Floor, FloorKey, Ground, Id, Kind, Length, Link, Name, Offset, Place,
+        Presser, Rect, RuleSource, Rules, Severity, Sheet, SheetFormat, Side, Size, Square,
+        Terrain, Thing, ThingKey, WireAction, WireKind,
     };
 
     pub mod limits {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::change::Change;
 use super::{Draft, Refusal};
-use crate::sheet::{Floor, RuleSource, Rules, SheetFormat, Thing, Walls};
+use crate::sheet::{Floor, RuleSource, Rules, SheetFormat, Thing, ThingKey, Walls, WireKind};
 
 /// What becomes of an unknown key that a raised format knows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,31 @@ impl Draft<'_> {
         for field in self.sheet().format.fields_among_unknown_keys(thing) {
             if let Some(value) = thing.unknown.remove(field.name()) {
                 thing.props.insert(free_name(field.name(), "", &thing.props), value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Raises the format if a gate is newly held by something that an earlier one does not allow.
+    pub(super) fn make_room_for_holders(
+        &mut self,
+        key: ThingKey,
+        gate: &Thing,
+    ) -> Result<(), Refusal> {
+        for link in gate.wires.of(WireKind::HeldBy) {
+            let sheet = self.sheet();
+            let is_old =
+                sheet.thing(key).is_some_and(|old| old.wires.contains(WireKind::HeldBy, link));
+            if is_old || sheet.format == SheetFormat::NEWEST {
+                continue;
+            }
+            let is_named = |thing: &&Arc<Thing>| {
+                thing.id.as_ref().is_some_and(|id| id.as_str() == link.as_str())
+            };
+            if let Some(holder) =
+                sheet.things.values().find(is_named).filter(|it| it.kind.can_be_on())
+            {
+                self.raise_format(sheet.format.with_holder(holder))?;
             }
         }
         Ok(())

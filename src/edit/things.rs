@@ -27,6 +27,7 @@ impl Draft<'_> {
     /// thing needs that.
     pub(crate) fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
         limits::check_square(thing.at)?;
+        self.make_room_for_holders(key, &thing)?;
         self.make_room_for_thing(&mut thing)?;
         if self.sheet().thing(key) != Some(&thing) {
             self.apply(Change::Thing(key, Some(Arc::new(thing))));

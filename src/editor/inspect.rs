@@ -4,8 +4,8 @@ use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::{Edge, Plan};
 use crate::sheet::{
-    Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Place, Terrain,
-    Thing, ThingKey, WireEffect, WireEnd, words,
+    Class, Direction, DoorRule, FieldType, Id, Kind, Length, Link, Place, Terrain, Thing, ThingKey,
+    WireAction, WireEnd, WireKind, words,
 };
 use crate::travel::chase::Chase;
 use crate::travel::{Body, Gates, Mover, PitRule, Reason, good_landing, landing_of_air};
@@ -264,7 +264,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
             format!("{} across {}", words::count(door.width(), "square"), door.across.name()),
         ));
     }
-    let wired = |effect| words::list(thing.wires.with(effect).map(|link| located(link.as_str())));
+    let wired = |effect| words::list(thing.wires.of(effect).map(|link| located(link.as_str())));
     let linked_from: Vec<_> = plan
         .links_to(key)
         .take(32)
@@ -302,11 +302,11 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ),
         ("lock", lock.unwrap_or_default()),
         ("fits", fits.unwrap_or_default()),
-        ("opens", wired(WireEffect::Acts(GateAction::Opens))),
-        ("shuts", wired(WireEffect::Acts(GateAction::Shuts))),
-        ("toggles", wired(WireEffect::Acts(GateAction::Toggles))),
-        ("held by", wired(WireEffect::Holds)),
-        ("waits on", wired(WireEffect::Awaited)),
+        ("opens", wired(WireKind::Acts(WireAction::Opens))),
+        ("shuts", wired(WireKind::Acts(WireAction::Shuts))),
+        ("toggles", wired(WireKind::Acts(WireAction::Toggles))),
+        ("held by", wired(WireKind::HeldBy)),
+        ("waits on", wired(WireKind::OpenedBy)),
         (
             "to",
             below.unwrap_or_else(|| words::list(thing.to.iter().map(|to| located(to.as_str())))),
@@ -340,12 +340,12 @@ fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
     let Some((wire, _)) = plan.thing(namer).wires.iter().find(|(_, link)| is_named(link)) else {
         return "named by";
     };
-    match (wire.written_on(), wire.effect()) {
-        (WireEnd::Trigger, WireEffect::Acts(GateAction::Opens)) => "opened by",
-        (WireEnd::Trigger, WireEffect::Acts(GateAction::Shuts)) => "shut by",
-        (WireEnd::Trigger, WireEffect::Acts(GateAction::Toggles)) => "toggled by",
-        (WireEnd::Gate, WireEffect::Awaited) => "unlocks",
-        (WireEnd::Gate, WireEffect::Holds) => "holds",
+    match (wire.written_on(), wire) {
+        (WireEnd::Trigger, WireKind::Acts(WireAction::Opens)) => "opened by",
+        (WireEnd::Trigger, WireKind::Acts(WireAction::Shuts)) => "shut by",
+        (WireEnd::Trigger, WireKind::Acts(WireAction::Toggles)) => "toggled by",
+        (WireEnd::Target, WireKind::OpenedBy) => "unlocks",
+        (WireEnd::Target, WireKind::HeldBy) => "holds",
         _ => "named by",
     }
 }

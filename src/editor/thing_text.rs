@@ -4,7 +4,7 @@ use toml::Value;
 
 use super::Outcome;
 use super::overlay::{FormRow, ThingField};
-use crate::sheet::{Field, Id, Kind, OwnField, Thing, WireEffect, WireEnd, words};
+use crate::sheet::{Field, Id, Kind, OwnField, Thing, WireKind, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
@@ -157,12 +157,19 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::Open if kind.is_gate() => "shut if anything opens it",
         Field::To if kind.is_gate() => "the id of its landing",
         Field::Type if kind == Kind::Key => "the locks that it fits, such as iron",
-        Field::Wire(wire) => match (wire.written_on(), wire.effect()) {
-            (WireEnd::Trigger, _) => "ids of doors, pits and teleporters",
-            (WireEnd::Gate, WireEffect::Holds) => "ids of plates",
-            (WireEnd::Gate, WireEffect::Awaited) => "triggers that it waits for",
-            (WireEnd::Gate, WireEffect::Acts(_)) => "ids of triggers",
-        },
+        Field::Wire(WireKind::HeldBy) => "ids of what must all be on",
+        Field::Wire(WireKind::OpenedBy) => "triggers that it waits for",
+        Field::Wire(WireKind::Order) => "ids of triggers, first to last",
+        Field::Wire(_) => "ids of the things that it works",
+        Field::Release => "its actions when it goes off",
+        Field::PressedBy => "the party or a weight",
+        Field::On => "false",
+        Field::Takes => "the type of key that goes in it",
+        Field::Needs => "the count at which it is on",
+        Field::Most => "what it needs",
+        Field::Count => "0",
+        Field::Moves => "how long it runs",
+        Field::Gives => "types of key, with commas between",
         Field::Once => "false: it acts every time",
 
         Field::Lock => "the type of key that it takes",

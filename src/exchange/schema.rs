@@ -108,11 +108,15 @@ fn of_field(kind: Kind, field: Field) -> Value {
         | Field::Type
         | Field::Name
         | Field::Note => defined("textOrNull"),
-        Field::Lock => defined("textOrNull"),
+        Field::Lock | Field::Takes | Field::PressedBy => defined("textOrNull"),
+        Field::Needs | Field::Most | Field::Count | Field::Moves => {
+            json!({"type": ["integer", "null"]})
+        }
+        Field::Release => json!({"type": ["object", "null"]}),
         Field::OneWay | Field::Facing | Field::Side => {
             json!({"enum": ["north", "east", "south", "west", null]})
         }
-        Field::Wire(_) | Field::Members | Field::Allow => {
+        Field::Wire(_) | Field::Members | Field::Allow | Field::Gives => {
             json!({"type": "array", "items": {"type": "string"}})
         }
         Field::At => defined("square"),
@@ -120,7 +124,7 @@ fn of_field(kind: Kind, field: Field) -> Value {
         Field::Across => json!({"enum": ["x", "y", null]}),
         Field::Span => json!({"type": "array", "items": defined("square")}),
         Field::Open if kind.is_gate() => json!({"type": ["boolean", "null"]}),
-        Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops => {
+        Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops | Field::On => {
             json!({"type": "boolean"})
         }
         Field::Props => json!({"type": "object"}),

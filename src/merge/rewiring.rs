@@ -114,7 +114,7 @@ impl WireEdit {
         let target = WiredThing::Named(self.target.clone());
         match self.list.kind.written_on() {
             WireEnd::Trigger => Connection { trigger: holder, gate: target },
-            WireEnd::Gate => Connection { trigger: target, gate: holder },
+            WireEnd::Target => Connection { trigger: target, gate: holder },
         }
     }
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{Condition, Gate, Plan};
-use crate::sheet::{GateAction, Thing, ThingKey, WireEffect, WireEnd, WireKind};
+use crate::sheet::{Thing, ThingKey, WireAction, WireEnd, WireKind};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Circuit {
@@ -27,8 +27,8 @@ pub struct Circuit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Wire {
     pub trigger: ThingKey,
-    /// A door, a pit, a teleporter or a cover.
-    pub gate: ThingKey,
+    /// A gate, a cover, a counter, a sequence or a timer.
+    pub target: ThingKey,
     pub kind: WireKind,
     /// Its place among the wires of the thing that it is written on. A name that stands twice in a
     /// list makes two wires.
@@ -36,13 +36,9 @@ pub(crate) struct Wire {
 }
 
 impl Wire {
-    pub(crate) fn effect(self) -> WireEffect {
-        self.kind.effect()
-    }
-
     /// The thing that it names, which is not the one that it is written on.
     fn named(self) -> ThingKey {
-        let (_, named) = self.kind.owner_and_named(self.trigger, self.gate);
+        let (_, named) = self.kind.owner_and_named(self.trigger, self.target);
         named
     }
 }
@@ -63,24 +59,38 @@ impl Circuit {
         self.written.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    /// The wires that have a thing at either end.
+    /// The wires that have a thing at either end, each once.
     pub(crate) fn wires_at(&self, key: ThingKey) -> impl Iterator<Item = Wire> {
         let naming = self.named.get(&key).into_iter().flatten();
-        self.wires_on(key).iter().chain(naming).copied()
+        let from_others = naming.filter(|wire| wire.trigger != wire.target);
+        self.wires_on(key).iter().chain(from_others).copied()
     }
 
-    /// What a trigger does each time that it acts, and to which gate, in the order that it is done.
-    pub fn actions_of(&self, trigger: ThingKey) -> Vec<(GateAction, ThingKey)> {
+    /// The wires by which other things work this one, or it works itself.
+    pub(crate) fn wires_into(&self, target: ThingKey) -> impl Iterator<Item = Wire> {
+        self.wires_at(target).filter(move |wire| wire.target == target)
+    }
+
+    /// The wires by which a trigger works other things, or itself.
+    pub(crate) fn wires_from(&self, trigger: ThingKey) -> impl Iterator<Item = Wire> {
+        self.wires_at(trigger).filter(move |wire| wire.trigger == trigger)
+    }
+
+    /// What a trigger does each time that it acts, and to what, in the order that it is done.
+    pub fn actions_of(&self, trigger: ThingKey) -> Vec<(WireAction, ThingKey)> {
         let mut actions = Vec::new();
-        for wire in self.wires_at(trigger) {
-            if let WireEffect::Acts(action) = wire.effect()
-                && wire.trigger == trigger
-            {
-                actions.push((action, wire.gate));
+        for wire in self.wires_on(trigger) {
+            if let WireKind::Acts(action) = wire.kind {
+                actions.push((action, wire.target));
             }
         }
-        actions.sort_by_key(|(action, _)| *action);
         actions
+    }
+
+    /// The triggers of a sequence, in the order that it wants them.
+    pub(crate) fn order_of(&self, sequence: ThingKey) -> Vec<ThingKey> {
+        let turns = self.wires_on(sequence).iter().filter(|wire| wire.kind == WireKind::Order);
+        turns.map(|wire| wire.trigger).collect()
     }
 
     fn replace_wires(&mut self, owner: ThingKey, wires: Vec<Wire>) {
@@ -128,14 +138,21 @@ impl Plan {
         for (position, (kind, link)) in thing.wires.iter().enumerate() {
             let Some((named, _)) = self.find(link.as_str()) else { continue };
             let wire = match kind.written_on() {
-                WireEnd::Trigger => Wire { trigger: key, gate: named, kind, position },
-                WireEnd::Gate => Wire { trigger: named, gate: key, kind, position },
+                WireEnd::Trigger => Wire { trigger: key, target: named, kind, position },
+                WireEnd::Target => Wire { trigger: named, target: key, kind, position },
             };
-            if wire.effect().can_join(self.thing(wire.trigger), self.thing(wire.gate)) {
+            if self.wire_works(kind, self.thing(wire.trigger), self.thing(wire.target)) {
                 wires.push(wire);
             }
         }
         wires
+    }
+
+    /// Whether a wire of this kind between two things does anything in this sheet.
+    pub(crate) fn wire_works(&self, kind: WireKind, trigger: &Thing, target: &Thing) -> bool {
+        let format = self.sheet.format;
+        let is_too_new = kind == WireKind::HeldBy && format.with_holder(trigger) != format;
+        kind.can_join(trigger, target) && !is_too_new
     }
 
     /// `None` for a thing that is always open, or is no gate or cover.
@@ -155,13 +172,17 @@ impl Plan {
 
     fn compile_conditions(&self, key: ThingKey, gate: &Thing) -> Vec<Condition> {
         let mut awaited = Vec::new();
-        let mut plates = Vec::new();
+        let mut holders = Vec::new();
         let mut actions = Vec::new();
         for wire in self.circuit.wires_at(key) {
-            match wire.effect() {
-                WireEffect::Awaited => awaited.push(wire.trigger),
-                WireEffect::Holds => plates.push(wire.trigger),
-                WireEffect::Acts(action) => actions.push((wire.trigger, action)),
+            match wire.kind {
+                WireKind::OpenedBy => awaited.push(wire.trigger),
+                WireKind::HeldBy => holders.push(wire.trigger),
+                WireKind::Acts(action) => actions.push(Condition::Acts(wire.trigger, action)),
+                WireKind::Releases(action) => {
+                    actions.push(Condition::Releases(wire.trigger, action))
+                }
+                WireKind::Order => {}
             }
         }
         actions.sort();
@@ -169,15 +190,13 @@ impl Plan {
         // A list counts even if none of its wires works, so that a misspelt name leaves the gate
         // shut.
         let mut conditions = Vec::new();
-        if gate.wires.has(WireEffect::Awaited) {
+        if gate.wires.has(WireKind::OpenedBy) {
             conditions.push(Condition::AllFired(awaited));
         }
-        if gate.wires.has(WireEffect::Holds) {
-            conditions.push(Condition::AllPressed(plates));
+        if gate.wires.has(WireKind::HeldBy) {
+            conditions.push(Condition::AllOn(holders));
         }
-        for (trigger, action) in actions {
-            conditions.push(Condition::Acts(trigger, action));
-        }
+        conditions.extend(actions);
         if let Some(key_type) = &gate.lock {
             conditions.push(Condition::KeySpent(key_type.clone()));
         }

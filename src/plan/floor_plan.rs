@@ -72,9 +72,9 @@ impl<'a> FloorPlan<'a> {
         (!self.is_bare(square)).then(|| self.things_between(square, square)).into_iter().flatten()
     }
 
-    /// The switches on a square, in file order.
+    /// The switches and sockets on a square, in file order.
     pub(crate) fn switches_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
-        self.things_at(square).filter(|(_, thing)| thing.is_lever())
+        self.things_at(square).filter(|(_, thing)| thing.is_worked_by_hand())
     }
 
     /// The things inside a rectangle, in reading order.
@@ -170,7 +170,9 @@ impl<'a> FloorPlan<'a> {
             std::iter::once(square).chain(square.sides()).flat_map(|near| self.things_at(near));
         let mut triggers: Vec<_> = near
             .filter(|(_, thing)| {
-                thing.is_trigger() && self.firing_squares(thing).any(|firing| firing == square)
+                thing.is_trigger()
+                    && !thing.kind.is_logic()
+                    && self.firing_squares(thing).any(|firing| firing == square)
             })
             .collect();
         triggers.sort_unstable_by_key(|(key, _)| *key);

@@ -1,6 +1,6 @@
 //! How one gate or cover works, as the [circuit](super::Circuit) has it.
 
-use crate::sheet::{GateAction, Name, ThingKey};
+use crate::sheet::{Name, ThingKey, WireAction};
 
 #[derive(Debug, PartialEq)]
 pub struct Gate {
@@ -11,15 +11,17 @@ pub struct Gate {
 }
 
 /// Something that moves a gate.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Condition {
     /// It opens when the last of these triggers first fires. Triggers of other sheets are taken to
     /// have fired, so they are not listed.
     AllFired(Vec<ThingKey>),
-    /// While all of these plates are pressed it is *held*: the opposite of how it starts.
-    AllPressed(Vec<ThingKey>),
+    /// While all of these are on it is *held*: the opposite of how it starts.
+    AllOn(Vec<ThingKey>),
     /// This trigger opens, shuts or toggles it, each time that it acts.
-    Acts(ThingKey, GateAction),
+    Acts(ThingKey, WireAction),
+    /// The same, each time that it goes off.
+    Releases(ThingKey, WireAction),
     /// A step onto it spends a key of this type, and opens it.
     KeySpent(Name),
 }
@@ -28,8 +30,8 @@ impl Condition {
     /// Whether it could open a gate that starts shut.
     pub(crate) fn can_open(&self) -> bool {
         match self {
-            Self::AllFired(_) | Self::AllPressed(_) | Self::KeySpent(_) => true,
-            Self::Acts(_, action) => *action != GateAction::Shuts,
+            Self::AllFired(_) | Self::AllOn(_) | Self::KeySpent(_) => true,
+            Self::Acts(_, action) | Self::Releases(_, action) => action.can_open(),
         }
     }
 }
@@ -46,8 +48,8 @@ impl Gate {
     pub(crate) fn can_be_shut(&self) -> bool {
         let can_shut = |condition: &Condition| match condition {
             Condition::AllFired(_) | Condition::KeySpent(_) => false,
-            Condition::AllPressed(plates) => !plates.is_empty(),
-            Condition::Acts(..) => true,
+            Condition::AllOn(holders) => !holders.is_empty(),
+            Condition::Acts(..) | Condition::Releases(..) => true,
         };
         !self.starts_open || self.conditions.iter().any(can_shut)
     }
@@ -58,9 +60,9 @@ impl Gate {
         !self.starts_open && self.conditions.iter().any(is_wait)
     }
 
-    /// Whether the sheet names plates that hold it.
+    /// Whether the sheet names things that hold it.
     pub(crate) fn can_be_held(&self) -> bool {
-        self.conditions.iter().any(|condition| matches!(condition, Condition::AllPressed(_)))
+        self.conditions.iter().any(|condition| matches!(condition, Condition::AllOn(_)))
     }
 
     /// The triggers of this sheet that it waits for.
@@ -73,20 +75,22 @@ impl Gate {
         &[]
     }
 
-    /// The plates that hold it.
-    pub(crate) fn plates(&self) -> &[ThingKey] {
+    /// The things that hold it.
+    pub(crate) fn holders(&self) -> &[ThingKey] {
         for condition in &self.conditions {
-            if let Condition::AllPressed(plates) = condition {
-                return plates;
+            if let Condition::AllOn(holders) = condition {
+                return holders;
             }
         }
         &[]
     }
 
-    /// The triggers that act on it, each with what it does.
-    pub fn actions(&self) -> impl Iterator<Item = (ThingKey, GateAction)> {
+    /// The triggers that act on it, on going on or off, each with what it does.
+    pub fn actions(&self) -> impl Iterator<Item = (ThingKey, WireAction)> {
         self.conditions.iter().filter_map(|condition| match condition {
-            Condition::Acts(trigger, action) => Some((*trigger, *action)),
+            Condition::Acts(trigger, action) | Condition::Releases(trigger, action) => {
+                Some((*trigger, *action))
+            }
             _ => None,
         })
     }

@@ -30,7 +30,7 @@ pub(crate) struct Links {
     pub named_squares: BTreeSet<(Place, ThingKey)>,
     /// Worked out when the map is drawn, and forgotten when a key changes.
     pub key_tags: OnceLock<KeyTags>,
-    /// By the type of key: the doors that take it, and the keys that have it.
+    /// By the type of key: the doors and sockets that take it, and the things that give it.
     locks: Lists<ThingKey>,
     keys: Lists<ThingKey>,
 }
@@ -47,10 +47,10 @@ impl Links {
         for id in thing.mentions() {
             self.mentions.insert(id, key);
         }
-        if let Some(lock) = &thing.lock {
+        if let Some(lock) = thing.wanted_item() {
             self.locks.insert(lock.as_str(), key);
         }
-        if let Some(key_type) = thing.key_type() {
+        for key_type in thing.items() {
             self.keys.insert(key_type.as_str(), key);
         }
 
@@ -80,10 +80,10 @@ impl Links {
         for id in thing.mentions() {
             self.mentions.remove(id, key);
         }
-        if let Some(lock) = &thing.lock {
+        if let Some(lock) = thing.wanted_item() {
             self.locks.remove(lock.as_str(), key);
         }
-        if let Some(key_type) = thing.key_type() {
+        for key_type in thing.items() {
             self.keys.remove(key_type.as_str(), key);
         }
 

@@ -5,12 +5,12 @@
 //! or a new mechanism does not compile until it has been given its place.
 
 use super::Plan;
-use crate::sheet::{KindEntry, Thing, ThingKey, Trigger, WireEffect};
+use crate::sheet::{KindEntry, Thing, ThingKey, Trigger, WireKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Mechanism {
-    /// A wire with this effect is written on it.
-    Wire(WireEffect),
+    /// A wire of this kind is written on it.
+    Wire(WireKind),
     /// It is a door that takes a key.
     Lock,
     /// It is a gate, and the sheet says how it starts.
@@ -29,6 +29,10 @@ enum Mechanism {
     Repeats,
     /// It is a plate that works something, and starts under a weight.
     WeighedDown,
+    /// It is a plate that only the party presses, or only a weight.
+    Choosy,
+    /// It is a socket, a counter, a sequence or a timer.
+    HasState,
 }
 
 impl Mechanism {
@@ -36,8 +40,12 @@ impl Mechanism {
     /// for triggers, and pits that are plain obstacles. With only those, firing more never hurts.
     fn is_monotone(self) -> bool {
         match self {
-            Self::Wire(WireEffect::Awaited) | Self::CanBeShut | Self::Hazard => true,
-            Self::Wire(WireEffect::Acts(_) | WireEffect::Holds)
+            Self::Wire(WireKind::OpenedBy) | Self::CanBeShut | Self::Hazard => true,
+            Self::Wire(
+                WireKind::Acts(_) | WireKind::Releases(_) | WireKind::HeldBy | WireKind::Order,
+            )
+            | Self::Choosy
+            | Self::HasState
             | Self::Lock
             | Self::StatedStart
             | Self::OneWay
@@ -61,7 +69,12 @@ impl Mechanism {
             | Self::Holds
             | Self::Repeats => true,
             // These matter to a step only through one of those above.
-            Self::Wire(_) | Self::Lock | Self::StatedStart | Self::WeighedDown => false,
+            Self::Wire(_)
+            | Self::Lock
+            | Self::StatedStart
+            | Self::WeighedDown
+            | Self::Choosy
+            | Self::HasState => false,
         }
     }
 }
@@ -127,13 +140,16 @@ impl Plan {
         }
         match trigger {
             Some(Trigger::Plate) => self.add_mechanisms_of_plate(key, found),
+            Some(Trigger::Socket | Trigger::Logic | Trigger::Timer) => {
+                found.push(Mechanism::HasState)
+            }
             // A switch is pulled by a move of its own, and the others act only once.
             Some(Trigger::Switch | Trigger::OnItsSquare | Trigger::FromBeside) | None => {}
         }
     }
 
     fn add_mechanisms_of_plate(&self, key: ThingKey, found: &mut Vec<Mechanism>) {
-        if self.circuit.wires_at(key).any(|wire| wire.effect() == WireEffect::Holds) {
+        if self.holds_a_gate(key) {
             found.push(Mechanism::Holds);
         }
         if self.repeats_actions(key) {
@@ -153,6 +169,7 @@ fn add_mechanisms_of_fields(thing: &Thing, found: &mut Vec<Mechanism>) {
         open,
         one_way,
         secret,
+        pressed_by,
         // `wants_landing` reads these.
         to: _,
         drops: _,
@@ -161,6 +178,14 @@ fn add_mechanisms_of_fields(thing: &Thing, found: &mut Vec<Mechanism>) {
         keep: _,
         type_name: _,
         members: _,
+        gives: _,
+        on: _,
+        // Only the kinds that have a state have these.
+        takes: _,
+        needs: _,
+        most: _,
+        count: _,
+        moves: _,
         // The passage function answers for these, the same way in every play.
         floor: _,
         at: _,
@@ -182,7 +207,10 @@ fn add_mechanisms_of_fields(thing: &Thing, found: &mut Vec<Mechanism>) {
         unknown: _,
     } = thing;
     for (wire, _) in wires.iter() {
-        found.push(Mechanism::Wire(wire.effect()));
+        found.push(Mechanism::Wire(wire));
+    }
+    if pressed_by.is_some() {
+        found.push(Mechanism::Choosy);
     }
     if lock.is_some() {
         found.push(Mechanism::Lock);

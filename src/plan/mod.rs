@@ -163,10 +163,12 @@ impl Plan {
     /// The things that this one mentions, those that mention it, and its keys or its locks.
     pub(crate) fn linked_with(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
         let thing = self.thing(key);
-        let keys = thing.lock.iter().flat_map(|lock| self.keys_of(lock));
-        let locks = thing.key_type().into_iter().flat_map(|key_type| self.locks_of(&key_type));
+        let keys = thing.wanted_item().into_iter().flat_map(|lock| self.keys_of(lock));
+        let locks = thing.items().flat_map(|key_type| self.locks_of(&key_type));
         let mentioned = thing.mentions().filter_map(|id| self.links.holders(id).next());
-        mentioned.chain(self.links_to(key)).chain(keys.chain(locks).copied())
+        mentioned
+            .chain(self.links_to(key))
+            .chain(keys.chain(locks).copied().filter(move |other| *other != key))
     }
 
     /// The `start` that the party comes in on.

@@ -35,11 +35,11 @@ impl Plan {
         words::list(thing.wires.awaited().map(|link| self.link_name(link, thing.floor)))
     }
 
-    /// The plates that hold a gate, as a list in words.
-    pub(crate) fn plate_names(&self, gate: ThingKey) -> String {
+    /// The things that hold a gate, as a list in words.
+    pub(crate) fn holder_names(&self, gate: ThingKey) -> String {
         let floor = self.thing(gate).floor;
-        let plates = self.circuit().gate(gate).plates();
-        let ids = plates.iter().filter_map(|plate| self.thing(*plate).id.as_ref());
+        let holders = self.circuit().gate(gate).holders();
+        let ids = holders.iter().filter_map(|holder| self.thing(*holder).id.as_ref());
         words::list(ids.map(|id| self.link_name(&id.link(), floor)))
     }
 

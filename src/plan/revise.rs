@@ -227,7 +227,9 @@ impl Plan {
             for (_, link) in thing.wires.iter() {
                 dirty.things.extend(self.links.holders(link.as_str()));
             }
-            dirty.things.extend(thing.lock.iter().flat_map(|lock| self.links.keys(lock)));
+            dirty
+                .things
+                .extend(thing.wanted_item().into_iter().flat_map(|item| self.links.keys(item)));
             if thing.kind == Kind::Start {
                 dirty.things.extend(self.links.starts());
             }

@@ -1,16 +1,24 @@
 //! What each trigger of a sheet works, and which keys fit which locks.
 
 use super::Plan;
-use crate::sheet::{Kind, Name, ThingKey, WireEffect, WireEnd};
+use super::circuit::Wire;
+use crate::sheet::{Kind, Name, Presser, ThingKey, WireEnd, WireKind};
 
 impl Plan {
-    /// The doors that a type of key opens.
+    /// The doors and sockets that take a type of key.
     pub fn locks_of(&self, key_type: &Name) -> &[ThingKey] {
         self.links.locks(key_type)
     }
 
+    /// The keys of a type, and the chests, packs and full sockets that give one.
     pub fn keys_of(&self, key_type: &Name) -> &[ThingKey] {
         self.links.keys(key_type)
+    }
+
+    /// How many keys of a type the sheet has, wherever they are.
+    pub(crate) fn key_count(&self, key_type: &Name) -> usize {
+        let items = self.keys_of(key_type).iter().flat_map(|giver| self.thing(*giver).items());
+        items.filter(|item| item == key_type).count()
     }
 
     /// The types that the sheet's keys have, in no order.
@@ -22,7 +30,8 @@ impl Plan {
     /// does not work, since it then has a fault of its own.
     pub(crate) fn is_wired(&self, key: ThingKey) -> bool {
         let trigger = self.thing(key);
-        if !trigger.wires.is_empty() {
+        let is_own = |(kind, _): (WireKind, _)| kind.written_on() == WireEnd::Trigger;
+        if trigger.wires.iter().any(is_own) {
             return true;
         }
         if trigger.key_type().is_some_and(|key_type| !self.locks_of(&key_type).is_empty()) {
@@ -30,7 +39,7 @@ impl Plan {
         }
         for other in self.links_to(key) {
             for (kind, link) in self.thing(other).wires.iter() {
-                if kind.written_on() == WireEnd::Gate && self.trigger(link) == Some(key) {
+                if kind.written_on() == WireEnd::Target && self.trigger(link) == Some(key) {
                     return true;
                 }
             }
@@ -38,23 +47,57 @@ impl Plan {
         false
     }
 
-    /// Whether a trigger is meant to open, shut or toggle anything, even by a wire that does not
-    /// work.
+    /// Whether a trigger has actions or a `release`, even by a wire that does not work.
     pub(crate) fn has_actions(&self, key: ThingKey) -> bool {
-        let is_action = |effect| matches!(effect, WireEffect::Acts(_));
-        self.thing(key).wires.iter().any(|(kind, _)| is_action(kind.effect()))
-            || self.circuit.wires_at(key).any(|wire| is_action(wire.effect()))
+        self.thing(key).wires.iter().any(|(kind, _)| kind.action().is_some())
     }
 
-    /// Whether a trigger has actions, and does them every time and not only the first.
+    /// The sequences that name a trigger, in file order.
+    pub(crate) fn sequences_naming(&self, trigger: ThingKey) -> Vec<ThingKey> {
+        let turns = self.circuit.wires_from(trigger).filter(|wire| wire.kind == WireKind::Order);
+        let mut sequences: Vec<_> = turns.map(|wire| wire.target).collect();
+        sequences.sort_by_key(|sequence| self.file_order(*sequence));
+        sequences.dedup();
+        sequences
+    }
+
+    /// What to sort things by, to have them as the file does.
+    pub(crate) fn file_order(&self, key: ThingKey) -> (Option<usize>, ThingKey) {
+        (self.sheet.floor_index(self.thing(key).floor), key)
+    }
+
+    /// Whether a trigger has actions or moves a sequence, every time and not only the first.
     pub(crate) fn repeats_actions(&self, key: ThingKey) -> bool {
-        self.thing(key).acts_again() && self.has_actions(key)
+        let is_turn = |wire: Wire| wire.kind == WireKind::Order;
+        self.thing(key).acts_again()
+            && (self.has_actions(key) || self.circuit.wires_from(key).any(is_turn))
+    }
+
+    /// Whether a `held_by` names a trigger.
+    pub(crate) fn holds_a_gate(&self, key: ThingKey) -> bool {
+        self.circuit.wires_from(key).any(|wire| wire.kind == WireKind::HeldBy)
+    }
+
+    /// Whether a thing is a switch that stays pulled over, and is no button.
+    pub fn has_two_positions(&self, key: ThingKey) -> bool {
+        let switch = self.thing(key);
+        switch.is_lever() && (switch.wires.has_release() || self.holds_a_gate(key))
+    }
+
+    /// Whether a thing is a plate on which a weight may be left.
+    pub(crate) fn takes_a_weight(&self, key: ThingKey) -> bool {
+        let plate = self.thing(key);
+        match plate.pressed_by {
+            _ if !plate.is_plate() => false,
+            Some(presser) => presser == Presser::Weight,
+            None => self.holds_a_gate(key) || (self.has_actions(key) && !plate.once),
+        }
     }
 
     /// Whether a thing is a plate that works something, and starts under a weight.
     pub(crate) fn starts_weighed_down(&self, key: ThingKey) -> bool {
         let plate = self.thing(key);
-        if !plate.is_plate() {
+        if !plate.is_pressed_by(Presser::Weight) {
             return false;
         }
         let mut things_on_it = self.floor(plate.floor).things_at(plate.at);

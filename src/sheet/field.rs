@@ -2,7 +2,10 @@
 
 use toml::Value;
 
-use super::{Axis, Direction, Kind, Link, Name, Thing, ValueError, WireKind, value, words};
+use super::{
+    Axis, Direction, Kind, Link, Name, Presser, Thing, ValueError, WireAction, WireKind, value,
+    words,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Field {
@@ -30,7 +33,20 @@ pub enum Field {
     Drops,
     Facing,
     Side,
+    /// The table of all the wires of the kind [`WireKind::Releases`].
+    Release,
+    PressedBy,
+    On,
+    Takes,
+    Needs,
+    Most,
+    Count,
+    Moves,
+    Gives,
 }
+
+/// The most that a counter can need.
+const MOST_NEEDED: u8 = 99;
 
 impl Field {
     pub fn name(self) -> &'static str {
@@ -59,16 +75,30 @@ impl Field {
             Self::Drops => "drops",
             Self::Facing => "facing",
             Self::Side => "side",
+            Self::Release => "release",
+            Self::PressedBy => "pressed_by",
+            Self::On => "on",
+            Self::Takes => "takes",
+            Self::Needs => "needs",
+            Self::Most => "most",
+            Self::Count => "count",
+            Self::Moves => "moves",
+            Self::Gives => "gives",
         }
     }
 
     pub(crate) fn is_list(self) -> bool {
-        matches!(self, Self::Wire(_) | Self::Members | Self::Allow)
+        matches!(self, Self::Wire(_) | Self::Members | Self::Allow | Self::Gives)
     }
 
     /// Whether its value is true or false.
     pub(crate) fn is_flag(self) -> bool {
-        matches!(self, Self::Open | Self::Once | Self::Keep | Self::Secret | Self::Drops)
+        matches!(self, Self::Open | Self::Once | Self::Keep | Self::Secret | Self::Drops | Self::On)
+    }
+
+    /// Whether a thing whose kind has this key does nothing without it.
+    pub(crate) fn is_required(self) -> bool {
+        matches!(self, Self::Takes | Self::Needs | Self::Moves)
     }
 
     /// The value as a sheet holds it; `None` where the key would be left out.
@@ -78,6 +108,15 @@ impl Field {
             Self::Wire(kind) => {
                 value::list_if_any(thing.wires.of(kind).map(Link::as_str).collect())
             }
+            Self::Release => release_of(thing),
+            Self::PressedBy => thing.pressed_by.map(|presser| presser.name().into()),
+            Self::On => flag(thing.on),
+            Self::Takes => thing.takes.as_ref().map(|item| item.as_str().into()),
+            Self::Needs => thing.needs.map(Value::from),
+            Self::Most => thing.most.map(Value::from),
+            Self::Count => thing.count.map(Value::from),
+            Self::Moves => thing.moves.map(Value::from),
+            Self::Gives => value::list_if_any(thing.gives.iter().map(Name::as_str).collect()),
             Self::Once => flag(thing.once),
             Self::Lock => thing.lock.as_ref().map(|lock| lock.as_str().into()),
             Self::Keep => flag(thing.keep),
@@ -113,8 +152,19 @@ impl Field {
         let axis = |word| words::choose("axis", word, &Axis::ALL, Axis::name);
         let flag = || new.map_or(Ok(false), value::truth);
         let direction = || text()?.map(str::parse::<Direction>).transpose();
+        let number = |range| new.map(|new| value::small(new, range)).transpose();
+        let presser = |word| words::choose("presser", word, &Presser::ALL, Presser::name);
         match self {
             Self::Wire(kind) => thing.wires.set(kind, list(new, Link::new)?),
+            Self::Release => set_release(thing, new)?,
+            Self::PressedBy => thing.pressed_by = text()?.map(presser).transpose()?,
+            Self::On => thing.on = flag()?,
+            Self::Takes => thing.takes = text()?.map(Name::new),
+            Self::Needs => thing.needs = number(1..=MOST_NEEDED)?,
+            Self::Most => thing.most = number(1..=u8::MAX)?,
+            Self::Count => thing.count = number(0..=u8::MAX)?,
+            Self::Moves => thing.moves = number(1..=u8::MAX)?,
+            Self::Gives => thing.gives = list(new, Name::new)?,
             Self::Once => thing.once = flag()?,
             Self::Lock => thing.lock = text()?.map(Name::new),
             Self::Keep => thing.keep = flag()?,
@@ -147,4 +197,26 @@ impl Field {
         }
         Ok(())
     }
+}
+
+fn release_of(thing: &Thing) -> Option<Value> {
+    if !thing.wires.has_release() {
+        return None;
+    }
+    let list =
+        |action: WireAction| (action.name(), Field::Wire(WireKind::Releases(action)).get(thing));
+    Some(value::table_of(WireAction::ALL.map(list)).into())
+}
+
+fn set_release(thing: &mut Thing, new: Option<&Value>) -> Result<(), ValueError> {
+    let mut wires = thing.wires.clone();
+    wires.retain(|kind, _| !matches!(kind, WireKind::Releases(_)));
+    for (name, targets) in new.map(value::table).transpose()?.into_iter().flatten() {
+        let action = words::choose("action", name, &WireAction::ALL, WireAction::name)?;
+        for target in value::texts(targets)? {
+            wires.push(WireKind::Releases(action), Link::new(target));
+        }
+    }
+    thing.wires = wires;
+    Ok(())
 }

@@ -8,7 +8,7 @@
 
 use std::fmt;
 
-use super::{Cell, Field, Floor, Kind, OwnKind, Terrain, Thing, Walls, WireKind};
+use super::{Cell, Field, Floor, Kind, OwnKind, Terrain, Thing, Walls, WireAction, WireKind};
 
 /// A sheet keeps the format that it was read with, until an edit needs a later one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,9 +40,9 @@ const ADDITIONS: &[Additions] = &[
         format: SheetFormat::Two,
         kinds: &[Kind::Teleporter, Kind::Weight],
         fields: &[
-            Field::Wire(WireKind::Opens),
-            Field::Wire(WireKind::Shuts),
-            Field::Wire(WireKind::Toggles),
+            Field::Wire(WireKind::Acts(WireAction::Opens)),
+            Field::Wire(WireKind::Acts(WireAction::Shuts)),
+            Field::Wire(WireKind::Acts(WireAction::Toggles)),
             Field::Once,
             Field::Wire(WireKind::HeldBy),
             Field::Lock,
@@ -64,8 +64,25 @@ const ADDITIONS: &[Additions] = &[
     },
     Additions {
         format: SheetFormat::Three,
-        kinds: &[],
-        fields: &[Field::Side],
+        kinds: &[Kind::Socket, Kind::Counter, Kind::Sequence, Kind::Timer],
+        fields: &[
+            Field::Side,
+            Field::Wire(WireKind::Acts(WireAction::Resets)),
+            Field::Wire(WireKind::Acts(WireAction::Adds)),
+            Field::Wire(WireKind::Acts(WireAction::Subtracts)),
+            Field::Wire(WireKind::Acts(WireAction::Stops)),
+            Field::Wire(WireKind::Acts(WireAction::Starts)),
+            Field::Wire(WireKind::Order),
+            Field::Release,
+            Field::PressedBy,
+            Field::On,
+            Field::Takes,
+            Field::Needs,
+            Field::Most,
+            Field::Count,
+            Field::Moves,
+            Field::Gives,
+        ],
         fields_on_more_kinds: &[],
         rules_tables: &[],
         terrains: &[Terrain::Air],
@@ -75,6 +92,9 @@ const ADDITIONS: &[Additions] = &[
 
 impl Additions {
     fn has_field(&self, kind: Kind, field: Field) -> bool {
+        if let Field::Wire(WireKind::Releases(_)) = field {
+            return self.has_field(kind, Field::Release);
+        }
         self.fields.contains(&field) || self.fields_on_more_kinds.contains(&(kind, field))
     }
 
@@ -188,6 +208,16 @@ impl SheetFormat {
     /// has one too. It may if the built-in field is newer than own kinds are, and it then hides that.
     pub(crate) fn lets_own_field_hide(kind: Kind, field: Field) -> bool {
         !Self::default().with_rules_table(OwnKind::TABLE).has_field(kind, field)
+    }
+
+    /// The same for a game's own kind that has the name of a built-in one.
+    pub(crate) fn lets_own_kind_hide(kind: Kind) -> bool {
+        !Self::default().with_rules_table(OwnKind::TABLE).has_kind(kind)
+    }
+
+    /// The earliest format, from this one on, in which a thing can hold a gate.
+    pub(crate) fn with_holder(self, holder: &Thing) -> Self {
+        if holder.is_plate() { self } else { self.with_field(Kind::Switch, Field::On) }
     }
 
     pub(crate) fn has_rules_table(self, name: &str) -> bool {

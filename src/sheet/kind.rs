@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use super::{Field, ValueError, WireKind, words};
+use super::{Field, ValueError, WireAction, WireKind, words};
 
 /// All that sets a kind apart.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct KindEntry {
     pub meaning: &'static str,
     /// The words by which an import or a search knows it besides its name, with spaces between.
     pub also_called: &'static str,
-    /// Its keys, besides those that every thing has.
+    /// Its keys, besides those that every thing has, and those that its [`Trigger`] brings.
     pub fields: &'static [Field],
     /// The key that the editor asks for as soon as one is placed from the menu.
     pub asks_for: Option<Field>,
@@ -34,7 +34,7 @@ pub struct KindEntry {
     pub is_gate: bool,
     /// It stops bodies while it is shut.
     pub is_barrier: bool,
-    /// It can be waited on, and the party fires it so.
+    /// It has actions and can be waited on, and it is fired so.
     pub trigger: Option<Trigger>,
     /// It stands in the way on its own square.
     pub is_obstacle: bool,
@@ -42,13 +42,13 @@ pub struct KindEntry {
     pub leads_elsewhere: bool,
     /// It only labels squares, so it may lie in rock.
     pub is_label: bool,
-    /// It is a fault if no play gets to it, as it is for every trigger.
+    /// It is a fault if no play gets to it, as it is for every trigger that the party fires.
     pub must_be_reached: bool,
     /// The editor hangs it on a wall, which its `facing` then names.
     pub hangs_on_walls: bool,
 }
 
-/// How the party fires a trigger.
+/// How a trigger is fired.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
     /// Once, on arriving at its square.
@@ -60,6 +60,12 @@ pub enum Trigger {
     Switch,
     /// Once, on arriving at its square or at a side that has a gap to it.
     FromBeside,
+    /// By putting an item in it.
+    Socket,
+    /// By wires: it is a counter or a sequence.
+    Logic,
+    /// By running out.
+    Timer,
 }
 
 /// What an entry leaves out: a thing that does nothing.
@@ -165,12 +171,7 @@ kinds! {
         icon: "#...# ##### #.#.# ##### .#.#.",
         also_called: "enemy enemies monster mob boss",
         fields: &[
-            Field::Members,
-            Field::Formation,
-            Field::Wire(WireKind::Opens),
-            Field::Wire(WireKind::Shuts),
-            Field::Wire(WireKind::Toggles),
-        ],
+            Field::Members, Field::Formation, Field::Gives],
         trigger: Some(Trigger::FromBeside),
         asks_for: Some(Field::Members),
     }
@@ -181,13 +182,19 @@ kinds! {
         style: "{ fg = 'violet', bold = true }",
         icon: "....# ...#. ..#.. ##### #####",
         also_called: "switches button lever",
-        fields: &[
-            Field::Wire(WireKind::Opens),
-            Field::Wire(WireKind::Shuts),
-            Field::Wire(WireKind::Toggles),
-            Field::Once,
-        ],
+        fields: &[Field::On],
         trigger: Some(Trigger::Switch),
+        hangs_on_walls: true,
+    }
+    Socket {
+        name: "socket",
+        meaning: "a trigger that takes an item",
+        glyphs: ('∪', 'U'),
+        style: "{ fg = 'violet', bold = true }",
+        icon: "#...# #.#.# #...# ##### .###.",
+        fields: &[Field::Takes, Field::On],
+        trigger: Some(Trigger::Socket),
+        asks_for: Some(Field::Takes),
         hangs_on_walls: true,
     }
     Plate {
@@ -196,12 +203,7 @@ kinds! {
         glyphs: ('○', 'o'),
         style: "{ fg = 'violet', bold = true }",
         icon: "..... ..... .###. ##### .....",
-        fields: &[
-            Field::Wire(WireKind::Opens),
-            Field::Wire(WireKind::Shuts),
-            Field::Wire(WireKind::Toggles),
-            Field::Once,
-        ],
+        fields: &[Field::PressedBy],
         trigger: Some(Trigger::Plate),
     }
     Key {
@@ -210,13 +212,7 @@ kinds! {
         glyphs: ('k', 'k'),
         style: "{ fg = 'violet', bold = true }",
         icon: "###.. #.#.. ###.. ...#. ..#.#",
-        fields: &[
-            Field::Type,
-            Field::Keep,
-            Field::Wire(WireKind::Opens),
-            Field::Wire(WireKind::Shuts),
-            Field::Wire(WireKind::Toggles),
-        ],
+        fields: &[Field::Type, Field::Keep],
         trigger: Some(Trigger::OnItsSquare),
     }
     Chest {
@@ -226,11 +222,7 @@ kinds! {
         style: "{ fg = 'lamp', bold = true }",
         icon: ".###. ##### ..... ##.## #####",
         also_called: "treasure",
-        fields: &[
-            Field::Wire(WireKind::Opens),
-            Field::Wire(WireKind::Shuts),
-            Field::Wire(WireKind::Toggles),
-        ],
+        fields: &[Field::Gives],
         trigger: Some(Trigger::OnItsSquare),
     }
     Glass {
@@ -301,6 +293,35 @@ kinds! {
         also_called: "checkpoint campfire",
         must_be_reached: true,
     }
+    Counter {
+        name: "counter",
+        meaning: "a trigger that counts to a number",
+        glyphs: ('Σ', 'C'),
+        style: "{ fg = 'violet' }",
+        icon: "##### .#... ..#.. .#... #####",
+        fields: &[Field::Needs, Field::Most, Field::Count],
+        trigger: Some(Trigger::Logic),
+        asks_for: Some(Field::Needs),
+    }
+    Sequence {
+        name: "sequence",
+        meaning: "a trigger that wants others in order",
+        glyphs: ('»', 'Q'),
+        style: "{ fg = 'violet' }",
+        icon: "#.#.. .#.#. ..#.# .#.#. #.#..",
+        fields: &[Field::Wire(WireKind::Order)],
+        trigger: Some(Trigger::Logic),
+    }
+    Timer {
+        name: "timer",
+        meaning: "a trigger that runs for so many moves",
+        glyphs: ('◷', 't'),
+        style: "{ fg = 'violet' }",
+        icon: "##### .#.#. ..#.. .###. #####",
+        fields: &[Field::Moves, Field::On],
+        trigger: Some(Trigger::Timer),
+        asks_for: Some(Field::Moves),
+    }
     Note {
         name: "note",
         meaning: "text, with {id} links",
@@ -355,7 +376,16 @@ impl Kind {
         const FIRST: [Field; 2] = [Field::Id, Field::At];
         const LAST: [Field; 5] =
             [Field::Facing, Field::Name, Field::Note, Field::Allow, Field::Props];
-        FIRST.iter().chain(self.entry().fields).chain(&LAST).copied()
+        let actions: &[WireAction] =
+            if self.entry().trigger.is_some() { &WireAction::ALL } else { &[] };
+        let is_worked_by_the_party = self.can_be_on() && !self.is_logic();
+        FIRST
+            .into_iter()
+            .chain(self.entry().fields.iter().copied())
+            .chain(actions.iter().map(|action| Field::Wire(action.wire())))
+            .chain(self.has_release().then_some(Field::Release))
+            .chain(is_worked_by_the_party.then_some(Field::Once))
+            .chain(LAST)
     }
 
     pub fn field(self, name: &str) -> Option<Field> {
@@ -385,6 +415,26 @@ impl Kind {
 
     pub(crate) fn is_label(self) -> bool {
         self.entry().is_label
+    }
+
+    /// Whether it is a counter, a sequence or a timer. Only wires work it, so it has no body, and the
+    /// party never needs to reach it.
+    pub fn is_logic(self) -> bool {
+        matches!(self.entry().trigger, Some(Trigger::Logic | Trigger::Timer))
+    }
+
+    pub(crate) fn may_lie_in_rock(self) -> bool {
+        self.is_label() || self.is_logic()
+    }
+
+    /// Whether it is a trigger that is on or off, and so can hold a gate.
+    pub(crate) fn can_be_on(self) -> bool {
+        !matches!(self.entry().trigger, None | Some(Trigger::OnItsSquare | Trigger::FromBeside))
+    }
+
+    /// Whether it can have actions for when it goes off. A timer does its only ones then.
+    pub(crate) fn has_release(self) -> bool {
+        self.can_be_on() && self != Self::Timer
     }
 }
 

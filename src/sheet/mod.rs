@@ -70,11 +70,11 @@ pub use rules::{Rules, Severity};
 pub use size::Size;
 pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
-pub use thing::Thing;
+pub use thing::{Presser, Thing};
 pub(crate) use value_error::{KeyError, ValueError};
 pub use walls::Side;
 pub(crate) use walls::Walls;
-pub use wire::{GateAction, WireEffect, WireKind};
+pub use wire::{WireAction, WireKind};
 pub(crate) use wire::{WireEnd, Wires};
 
 /// A persistent map, so that changing one thing while a worker holds the rest does not copy them

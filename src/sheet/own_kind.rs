@@ -76,7 +76,7 @@ impl OwnKind {
 
     pub(super) fn read(entry: &RuleEntry, unknown: &mut UnknownRules) -> Result<Self, RulesError> {
         let name = Name::new(entry.key());
-        if name.as_str().parse::<Kind>().is_ok() {
+        if name.as_str().parse().is_ok_and(|kind| !SheetFormat::lets_own_kind_hide(kind)) {
             return Err(entry.refuse(
                 "this kind is built in; choose another name, and give it as `like`".to_owned(),
             ));

@@ -37,8 +37,24 @@ pub struct Thing {
     /// A room's or a key's `type`.
     pub type_name: Option<String>,
     pub wires: Wires,
-    /// A switch or a plate acts only the first time.
+    /// A plate or a button acts only the first time. A two-position switch or a socket stays on.
     pub once: bool,
+    /// Set if a plate is not pressed by both the party and a weight.
+    pub pressed_by: Option<Presser>,
+    /// A switch starts pulled over, a socket full, or a timer running.
+    pub on: bool,
+    /// The type of key that goes into a socket.
+    pub takes: Option<Name>,
+    /// The count at which a counter is on.
+    pub needs: Option<u8>,
+    /// A counter's greatest count.
+    pub most: Option<u8>,
+    /// The count that a counter starts at, and is reset to.
+    pub count: Option<u8>,
+    /// For how many moves a timer runs.
+    pub moves: Option<u8>,
+    /// The types of key that the party gets from a chest or a pack.
+    pub gives: Vec<Name>,
     /// The type of key that opens a door.
     pub lock: Option<Name>,
     /// A key is never spent.
@@ -54,6 +70,24 @@ pub struct Thing {
     /// Keys that its built-in kind does not have: the fields of the game's own kind, and any that
     /// mean nothing.
     pub unknown: toml::Table,
+}
+
+/// What presses a plate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presser {
+    Party,
+    Weight,
+}
+
+impl Presser {
+    pub(crate) const ALL: [Self; 2] = [Self::Party, Self::Weight];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Party => "party",
+            Self::Weight => "weight",
+        }
+    }
 }
 
 impl Thing {
@@ -80,6 +114,14 @@ impl Thing {
             type_name: None,
             wires: Wires::default(),
             once: false,
+            pressed_by: None,
+            on: false,
+            takes: None,
+            needs: None,
+            most: None,
+            count: None,
+            moves: None,
+            gives: Vec::new(),
             lock: None,
             keep: false,
             one_way: None,
@@ -141,18 +183,57 @@ impl Thing {
         self.kind.entry().trigger == Some(Trigger::Switch)
     }
 
+    /// Whether it is a switch or a socket, which the party works with a move of its own.
+    pub fn is_worked_by_hand(&self) -> bool {
+        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Socket))
+    }
+
+    /// Whether it is a trigger that the party fires by arriving.
+    pub(crate) fn fires_on_arrival(&self) -> bool {
+        self.is_trigger()
+            && !self.is_worked_by_hand()
+            && !self.kind.is_logic()
+            && self.pressed_by != Some(Presser::Weight)
+    }
+
+    /// Whether it is a plate that this presses.
+    pub(crate) fn is_pressed_by(&self, presser: Presser) -> bool {
+        self.is_plate() && self.pressed_by.is_none_or(|only| only == presser)
+    }
+
+    /// A counter's greatest count.
+    pub(crate) fn greatest_count(&self) -> u8 {
+        self.most.or(self.needs).unwrap_or(0)
+    }
+
+    /// The count that a counter starts at.
+    pub(crate) fn first_count(&self) -> u8 {
+        self.count.unwrap_or(0).min(self.greatest_count())
+    }
+
     pub(crate) fn is_plate(&self) -> bool {
         self.kind.entry().trigger == Some(Trigger::Plate)
     }
 
     /// Whether it is a trigger that acts every time, and not only the first.
     pub(crate) fn acts_again(&self) -> bool {
-        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate)) && !self.once
+        self.kind.can_be_on() && !self.once
     }
 
     /// The locks that it opens, if it is a key with a type.
     pub fn key_type(&self) -> Option<Name> {
         self.type_name.as_deref().filter(|_| self.kind == Kind::Key).map(Name::new)
+    }
+
+    /// The types of key that the party can get from it, once for each key.
+    pub(crate) fn items(&self) -> impl Iterator<Item = Name> {
+        let in_socket = self.takes.clone().filter(|_| self.on);
+        self.key_type().into_iter().chain(in_socket).chain(self.gives.iter().cloned())
+    }
+
+    /// The type of key that a door's lock or a socket takes.
+    pub(crate) fn wanted_item(&self) -> Option<&Name> {
+        self.lock.as_ref().or(self.takes.as_ref())
     }
 
     /// Whether it is a teleporter, or a pit that says where it lands.

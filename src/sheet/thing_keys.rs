@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Value;
 
 use super::{
-    Field, Kind, KindTag, OwnKind, Rules, Sheet, SheetFormat, Thing, ThingKey, ValueError,
+    Field, Kind, KindTag, Name, OwnKind, Rules, Sheet, SheetFormat, Thing, ThingKey, ValueError,
 };
 
 impl Sheet {
@@ -49,36 +49,51 @@ impl Sheet {
         recast
     }
 
-    /// A thing of one of the game's own kinds, with its keys read as those of `definition`.
-    /// Whatever does not fit stays an unknown key.
+    /// A thing whose kind the rules may define, with its keys read as those of `definition`, or
+    /// without one as those of the built-in kind of that name. Whatever does not fit stays an unknown
+    /// key.
     pub(crate) fn bound(&self, thing: &Thing, definition: Option<&Arc<OwnKind>>) -> Thing {
-        let Some(tag) = &thing.own else { return thing.clone() };
-        let tag = KindTag { name: tag.name.clone(), definition: definition.cloned() };
-        let blank = Thing::new(self.behaviour_of(definition), thing.place());
-        let mut bound = Thing { own: Some(Box::new(tag)), ..blank };
+        if !depends_on_rules(thing) {
+            return thing.clone();
+        }
+        let mut bound = self.blank_for(thing, definition);
         copy_keys(self.format, thing, &mut bound);
         bound
     }
 
-    /// Binds every thing of the game's own kinds to its definition in `rules`.
+    /// Binds every thing whose kind the rules may define to its definition in `rules`.
     pub(crate) fn bind_kinds(&mut self, rules: &Rules) {
-        let own_things = self.things.iter().filter(|(_, thing)| thing.own.is_some());
-        let keys: Vec<_> = own_things.map(|(key, _)| *key).collect();
+        let things = self.things.iter().filter(|(_, thing)| depends_on_rules(thing));
+        let keys: Vec<_> = things.map(|(key, _)| *key).collect();
         for key in keys {
             self.bind_kind(key, rules);
         }
     }
 
     pub(crate) fn bind_kind(&mut self, key: ThingKey, rules: &Rules) {
-        let Some(thing) = self.thing(key) else { return };
-        let Some(tag) = &thing.own else { return };
-        let definition = rules.kinds.get(&tag.name);
-        let is_same = tag.definition.as_ref().map(Arc::as_ptr) == definition.map(Arc::as_ptr);
+        let Some(thing) = self.thing(key).filter(|thing| depends_on_rules(thing)) else { return };
+        let definition = rules.kinds.get(&Name::new(thing.kind_name()));
+        let is_same = thing.own_kind().map(Arc::as_ptr) == definition.map(Arc::as_ptr);
         // The behaviour changes under the same definition when the format does.
-        let changes_behaviour = definition.is_some() && self.behaviour_of(definition) != thing.kind;
-        if !is_same || changes_behaviour {
+        if !is_same || self.blank_for(thing, definition).kind != thing.kind {
             let bound = Arc::new(self.bound(thing, definition));
             Arc::make_mut(&mut self.things).insert(key, bound);
+        }
+    }
+
+    /// A thing with no keys, of the kind that this one's `kind` means under a definition.
+    fn blank_for(&self, thing: &Thing, definition: Option<&Arc<OwnKind>>) -> Thing {
+        let name = thing.kind_name();
+        if definition.is_none()
+            && let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name() == name)
+            && self.format.has_kind(kind)
+        {
+            return Thing::new(kind, thing.place());
+        }
+        let tag = KindTag { name: Name::new(name), definition: definition.cloned() };
+        Thing {
+            own: Some(Box::new(tag)),
+            ..Thing::new(self.behaviour_of(definition), thing.place())
         }
     }
 
@@ -92,6 +107,11 @@ impl Sheet {
             _ => Kind::Own,
         }
     }
+}
+
+/// Whether it is of one of the game's own kinds, or of a built-in one that they may hide.
+fn depends_on_rules(thing: &Thing) -> bool {
+    thing.own.is_some() || SheetFormat::lets_own_kind_hide(thing.kind)
 }
 
 fn set_key(

@@ -1,5 +1,7 @@
 //! Reads TOML values the way people type them, for the file reader and the `set` command alike.
 
+use std::ops::RangeInclusive;
+
 use toml::Value;
 
 use super::{Length, Size, Square, ValueError, limits};
@@ -62,6 +64,14 @@ pub(crate) fn whole(value: &Value) -> Result<i64, ValueError> {
         Value::Float(number) if number.fract() == 0.0 => Ok(*number as i64),
         _ => Err(mismatch("a whole number", value)),
     }
+}
+
+/// A whole number in a small range.
+pub(crate) fn small(value: &Value, range: RangeInclusive<u8>) -> Result<u8, ValueError> {
+    let number = whole(value).ok().and_then(|number| u8::try_from(number).ok());
+    number.filter(|number| range.contains(number)).ok_or_else(|| {
+        mismatch(&format!("a whole number from {} to {}", range.start(), range.end()), value)
+    })
 }
 
 /// A number of squares: 1 or more.

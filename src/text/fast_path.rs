@@ -36,7 +36,7 @@ pub(crate) fn parse(block: &str, floor: FloorKey, format: SheetFormat) -> Option
         line = lines.next()?;
     }
     let kind: Kind = string(line.strip_prefix("kind = ")?)?.parse().ok()?;
-    if !format.has_kind(kind) {
+    if !format.has_kind(kind) || SheetFormat::lets_own_kind_hide(kind) {
         return None;
     }
 
@@ -148,14 +148,18 @@ mod tests {
         match field {
             Field::Id | Field::To => r#""gate""#,
             Field::At | Field::Size => "[10, 2]",
-            Field::Rule | Field::Formation | Field::Type | Field::Lock => r#""Iron""#,
+            Field::Rule | Field::Formation | Field::Type | Field::Lock | Field::Takes => {
+                r#""Iron""#
+            }
             Field::Name | Field::Note => r#""See {a}, b.""#,
             Field::Across => r#""x""#,
-            Field::Span => "2",
+            Field::Span | Field::Needs | Field::Most | Field::Count | Field::Moves => "2",
+            Field::PressedBy => r#""party""#,
+            Field::Release => r#"{ shuts = ["a"] }"#,
             Field::OneWay | Field::Facing | Field::Side => r#""north""#,
             Field::Open => "false",
-            Field::Once | Field::Keep | Field::Secret | Field::Drops => "true",
-            Field::Wire(_) | Field::Members | Field::Allow => r#"["a", "é"]"#,
+            Field::Once | Field::Keep | Field::Secret | Field::Drops | Field::On => "true",
+            Field::Wire(_) | Field::Members | Field::Allow | Field::Gives => r#"["a", "é"]"#,
             Field::Props => "{ gold = 3 }",
         }
     }
@@ -232,8 +236,10 @@ mod tests {
                     let block = block_with(kind, field, sample(field));
                     let is_known =
                         format.has_kind(kind) && format.field(kind, field.name()).is_some();
-                    // It leaves tables to the `toml` crate.
-                    let should_take = is_known && field != Field::Props;
+                    // It leaves tables to the `toml` crate, and the kinds that rules may hide.
+                    let is_table = matches!(field, Field::Props | Field::Release);
+                    let should_take =
+                        is_known && !is_table && !SheetFormat::lets_own_kind_hide(kind);
                     let is_taken = assert_parsers_agree(&block, format);
                     assert_eq!(is_taken, should_take, "format {format}: {block}");
                 }

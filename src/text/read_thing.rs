@@ -32,10 +32,11 @@ pub(crate) fn read(
 }
 
 /// A thing of the kind that is named. The reader does not know the rules, so it takes any name that
-/// is not built in for one of the game's own kinds.
+/// is not built in, or that the rules may hide, for one of the game's own kinds.
 fn new_thing(kind: &Value, place: Place, format: SheetFormat) -> Result<Thing, ValueError> {
     let name = value::text(kind)?;
-    let Ok(kind) = name.parse::<Kind>() else {
+    let built_in = name.parse().ok().filter(|kind| !SheetFormat::lets_own_kind_hide(*kind));
+    let Some(kind) = built_in else {
         let tag = KindTag { name: Name::new(name), definition: None };
         return Ok(Thing { own: Some(Box::new(tag)), ..Thing::new(Kind::Own, place) });
     };

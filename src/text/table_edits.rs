@@ -94,9 +94,10 @@ impl<'a> TableEdits<'a> {
         // The baseline knows nothing of the rules, and both versions must spell a key alike for it
         // to count as unchanged.
         if let Owner::Thing(key) = owner
-            && let Some(kind) = self.sheet.thing(key).and_then(Thing::own_kind)
+            && let Some(new) = self.sheet.thing(key)
+            && (new.own_kind().is_some() || SheetFormat::lets_own_kind_hide(new.kind))
         {
-            let bound = old_sheet.bound(old_sheet.thing(key)?, Some(kind));
+            let bound = old_sheet.bound(old_sheet.thing(key)?, new.own_kind());
             return Some(bound.to_table());
         }
         plain_keys(old_sheet, owner)

@@ -172,8 +172,8 @@ fn why_shut(plan: &Plan, key: ThingKey) -> String {
         let triggers = plan.awaited_names(thing);
         return format!("the {} is locked; it waits on {triggers}", thing.kind_name());
     }
-    let has_plates = !gate.plates().is_empty();
-    let plates = plan.plate_names(key);
+    let has_plates = !gate.holders().is_empty();
+    let plates = plan.holder_names(key);
     if let Some(lock) = gate.lock() {
         let locked = format!("the door is locked; it needs a key of type {lock}");
         if has_plates && gate.starts_open {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::plan::{Condition, Plan};
-use crawlspace::unstable::sheet::{GateAction, Name};
+use crawlspace::unstable::sheet::{Name, WireAction};
 
 use crate::support::{attempt, editor, sketched};
 
@@ -34,19 +34,19 @@ fn a_gate_has_a_condition_for_each_thing_that_moves_it() {
         [
             // The trigger in another sheet is left out, and so is the switch that is no plate.
             Condition::AllFired(vec![key("c"), key("a")]),
-            Condition::AllPressed(vec![key("b")]),
-            Condition::Acts(key("a"), GateAction::Opens),
-            Condition::Acts(key("a"), GateAction::Toggles),
-            Condition::Acts(key("c"), GateAction::Shuts),
+            Condition::AllOn(vec![key("b")]),
+            Condition::Acts(key("a"), WireAction::Opens),
+            Condition::Acts(key("a"), WireAction::Toggles),
+            Condition::Acts(key("c"), WireAction::Shuts),
             Condition::KeySpent(Name::new("iron")),
         ]
     );
     assert_eq!(
         plan.circuit().actions_of(key("a")),
         [
-            (GateAction::Opens, key("gate")),
-            (GateAction::Opens, key("hole")),
-            (GateAction::Toggles, key("gate"))
+            (WireAction::Opens, key("gate")),
+            (WireAction::Opens, key("hole")),
+            (WireAction::Toggles, key("gate"))
         ]
     );
     assert!(!plan.starts_open(key("hole")) && plan.starts_open(key("plain")));

@@ -7,7 +7,7 @@ use crawlspace::unstable::edit::Draft;
 use crawlspace::unstable::editor::{Effect, SheetSource};
 use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::plan::Plan;
-use crawlspace::unstable::sheet::{Kind, Link, Rules, Thing, WireEffect, WireKind};
+use crawlspace::unstable::sheet::{Kind, Link, Rules, Thing, WireAction, WireKind};
 use crawlspace::unstable::travel::Cancel;
 use crawlspace::unstable::travel::play::{self, Solution};
 
@@ -172,7 +172,10 @@ fn features(plan: &Plan) -> BTreeSet<String> {
 
     let any = |is: &dyn Fn(&Thing) -> bool| plan.sheet().things.values().any(|thing| is(thing));
     let opens = |trigger: &Thing, is: &dyn Fn(&Thing) -> bool| {
-        trigger.wires.of(WireKind::Opens).any(|link| is(plan.find(link.as_str()).unwrap().1))
+        trigger
+            .wires
+            .of(WireKind::Acts(WireAction::Opens))
+            .any(|link| is(plan.find(link.as_str()).unwrap().1))
     };
     let shares_a_lock =
         |key: &Thing| key.key_type().is_some_and(|it| plan.locks_of(&it).len() > 1) && !key.keep;
@@ -186,9 +189,12 @@ fn features(plan: &Plan) -> BTreeSet<String> {
         ("keys to spend on either of two locks", any(&shares_a_lock)),
         (
             "lever that toggles",
-            any(&|lever| lever.is_lever() && lever.wires.of(WireKind::Toggles).next().is_some()),
+            any(&|lever| {
+                lever.is_lever()
+                    && lever.wires.of(WireKind::Acts(WireAction::Toggles)).next().is_some()
+            }),
         ),
-        ("held door", any(&|door| door.wires.has(WireEffect::Holds))),
+        ("held door", any(&|door| door.wires.has(WireKind::HeldBy))),
         ("weight", any(&|thing| thing.kind == Kind::Weight)),
         ("chute", any(&|pit| pit.kind == Kind::Pit && pit.to.is_some())),
         (
@@ -225,7 +231,8 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
         is_lost_by(Kind::Switch, &|lever| {
             let floor = number(lever) + floors;
             lever.wires.retain(|kind, link: &Link| {
-                kind != WireKind::Opens || number(plan.find(link.as_str()).unwrap().1) != floor
+                kind != WireKind::Acts(WireAction::Opens)
+                    || number(plan.find(link.as_str()).unwrap().1) != floor
             });
         })
     };
@@ -239,12 +246,20 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
     };
     named([
         ("keys", is_lost_by(Kind::Key, &|key| key.type_name = None)),
-        ("toggles", is_lost_by(Kind::Switch, &|lever| lever.wires.set(WireKind::Toggles, []))),
+        (
+            "toggles",
+            is_lost_by(Kind::Switch, &|lever| {
+                lever.wires.set(WireKind::Acts(WireAction::Toggles), [])
+            }),
+        ),
         ("a lever pulled twice", is_lost_by(Kind::Switch, &|lever| lever.once = true)),
         ("a weight", is_lost_by(Kind::Weight, &|weight| weight.kind = Kind::Note)),
         ("a pit", is_lost_by(Kind::Pit, &|pit| pit.to = None)),
         ("a teleporter", is_lost_by(Kind::Teleporter, &|teleporter| teleporter.to = None)),
-        ("a boss", is_lost_by(Kind::Pack, &|pack| pack.wires.set(WireKind::Opens, []))),
+        (
+            "a boss",
+            is_lost_by(Kind::Pack, &|pack| pack.wires.set(WireKind::Acts(WireAction::Opens), [])),
+        ),
         ("a trigger on the floor above", needs_wire_down_by(1)),
         ("a trigger on the floor below", needs_wire_down_by(-1)),
         ("no secret door", wins_without(|door| door.secret)),

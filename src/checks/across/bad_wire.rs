@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{Link, Severity, Thing, ThingKey, WireEffect, WireEnd, WireKind, words};
+use crate::sheet::{Link, Severity, Thing, ThingKey, WireEnd, WireKind, words};
 
 pub(crate) static CHECK: Check = Check {
     code: "bad-wire",
@@ -44,7 +44,7 @@ fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings)
         // A link to nothing is left to `broken-link`, and what a door waits for to
         // `unknown-trigger`.
         let Some((_, named)) = plan.find(link.as_str()) else { continue };
-        if kind.effect() != WireEffect::Awaited && !kind.can_name(named) {
+        if kind != WireKind::OpenedBy && !kind.can_name(named) {
             found.add(BadWire { owner: key, kind, link: link.clone() });
         }
     }
@@ -56,10 +56,10 @@ impl Violation for BadWire {
         let name = words::quoted(self.link.as_str());
         let named = context.plan.find(self.link.as_str()).map_or(owner.thing, |(_, thing)| thing);
         let verb = self.kind.entry().verb;
-        let (role, wanted) = match (self.kind.written_on(), self.kind.effect()) {
+        let (role, wanted) = match (self.kind.written_on(), self.kind) {
             (WireEnd::Trigger, _) => ("gate", "door, pit or teleporter"),
-            (WireEnd::Gate, WireEffect::Holds) => ("plate", "plate"),
-            (WireEnd::Gate, _) => ("trigger", "trigger"),
+            (WireEnd::Target, WireKind::HeldBy) => ("plate", "plate"),
+            (WireEnd::Target, _) => ("trigger", "trigger"),
         };
         let kind = named.kind_name();
         let at = owner.describe(named.place());

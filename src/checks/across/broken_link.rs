@@ -2,8 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{
-    Expect, ExpectKey, FieldType, Id, LinkSite, OwnField, Severity, ThingKey, WireEffect, note,
-    words,
+    Expect, ExpectKey, FieldType, Id, LinkSite, OwnField, Severity, ThingKey, WireKind, note, words,
 };
 
 pub(crate) static CHECK: Check = Check {
@@ -57,8 +56,7 @@ fn find_among<'a>(
 
 fn find_in_thing(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
     // The triggers that a door waits for are left to `unknown-trigger`.
-    let is_awaited =
-        |site| matches!(site, LinkSite::Wire(kind) if kind.effect() == WireEffect::Awaited);
+    let is_awaited = |site| matches!(site, LinkSite::Wire(kind) if kind == WireKind::OpenedBy);
     let links = thing.links().filter(|(site, _)| !is_awaited(*site));
     find_among(plan, LinkOwner::Thing(key), links.map(|(_, id)| id), found);
 }

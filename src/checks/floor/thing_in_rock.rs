@@ -9,8 +9,8 @@ pub(crate) static CHECK: Check = Check {
     doc: "\
 A thing is in rock, or beyond the edge of the floor.
 
-Notes and rooms may lie in rock, but not beyond the edge. The fix moves the thing to the nearest
-open square.",
+Notes, rooms, counters, sequences and timers may lie in rock, but not beyond the edge. The fix moves
+the thing to the nearest open square.",
     bad: "
         #######
         #.....#
@@ -31,7 +31,11 @@ struct ThingInRock(ThingKey);
 
 fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings) {
     found.add_if(
-        if thing.kind.is_label() { !floor.contains(thing.at) } else { !floor.is_open(thing.at) },
+        if thing.kind.may_lie_in_rock() {
+            !floor.contains(thing.at)
+        } else {
+            !floor.is_open(thing.at)
+        },
         ThingInRock(key),
     );
 }

@@ -75,10 +75,10 @@ impl Violation for NeverOpens {
             _ if wired.waits_for_triggers() => {
                 format!("no one play fires all of {}", plan.awaited_names(gate))
             }
-            _ if wired.can_be_held() => match wired.plates() {
+            _ if wired.can_be_held() => match wired.holders() {
                 [] => "its `held_by` names no plate".to_owned(),
-                [_] => format!("no play weighs down {}", plan.plate_names(self.gate)),
-                _ => format!("no play weighs down {} at once", plan.plate_names(self.gate)),
+                [_] => format!("no play weighs down {}", plan.holder_names(self.gate)),
+                _ => format!("no play weighs down {} at once", plan.holder_names(self.gate)),
             },
             _ if openers(plan, self.gate).all(|key| plan.starts_weighed_down(key)) => {
                 "its plate starts under a weight, and acts only when it goes down".to_owned()

@@ -5,7 +5,7 @@ use crate::edit::{Draft, SeededRng};
 use crate::editor::command::{PlaceArg, WireChoice};
 use crate::editor::{Command, Editor, MenuItem, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Link, Name, Thing, ThingKey, WireEffect, WireKind};
+use crate::sheet::{Kind, Link, Name, Thing, ThingKey, WireAction, WireKind};
 
 /// The type that a key is given when it is first wired to a door, unless either has one.
 const PLAIN_KEY: &str = "iron";
@@ -25,9 +25,9 @@ impl WireChoice {
     /// The key that holds it. A key and its lock are joined by their type, and not by a list.
     fn kind(self) -> Option<WireKind> {
         match self {
-            Self::Opens => Some(WireKind::Opens),
-            Self::Shuts => Some(WireKind::Shuts),
-            Self::Toggles => Some(WireKind::Toggles),
+            Self::Opens => Some(WireKind::Acts(WireAction::Opens)),
+            Self::Shuts => Some(WireKind::Acts(WireAction::Shuts)),
+            Self::Toggles => Some(WireKind::Acts(WireAction::Toggles)),
             Self::Holds => Some(WireKind::HeldBy),
             Self::Waits => Some(WireKind::OpenedBy),
             Self::Unlocks => None,
@@ -48,7 +48,7 @@ impl WireChoice {
 
     fn suits(self, trigger: &Thing, gate: &Thing) -> bool {
         match self.kind() {
-            Some(kind) => kind.effect().can_join(trigger, gate),
+            Some(kind) => kind.can_join(trigger, gate),
             None => trigger.kind == Kind::Key && gate.kind == Kind::Door,
         }
     }
@@ -144,12 +144,13 @@ pub(crate) fn toggle(editor: &mut Editor, wire: WireChoice, ends: WireEnds) -> O
             return Ok(format!("the {gate_at} {now} takes a key of type {lock}"));
         };
         let link = set_wire(draft, rng, kind, ends, is_wanted)?;
-        Ok(match kind.effect() {
-            WireEffect::Acts(action) => {
+        Ok(match kind {
+            WireKind::Order => format!("the {gate_at} {now} follows the {trigger_at}"),
+            WireKind::Acts(action) | WireKind::Releases(action) => {
                 format!("the {trigger_at} {now} {} the {gate_at}", action.name())
             }
-            WireEffect::Holds => format!("the {trigger_at} {now} holds the {gate_at}"),
-            WireEffect::Awaited => format!("the {gate_at} {now} waits on `{link}`"),
+            WireKind::HeldBy => format!("the {trigger_at} {now} holds the {gate_at}"),
+            WireKind::OpenedBy => format!("the {gate_at} {now} waits on `{link}`"),
         })
     })?;
     editor.say(said);

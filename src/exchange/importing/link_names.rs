@@ -4,12 +4,12 @@
 //! `open`, and do not open anything.
 
 use super::names::{guess_thing, is_among, words_of};
-use crate::sheet::GateAction;
+use crate::sheet::WireAction;
 
-const VERBS: [(GateAction, &str); 3] = [
-    (GateAction::Opens, "open opened opener opening unlock unlocked"),
-    (GateAction::Shuts, "shut shutting close closed closing"),
-    (GateAction::Toggles, "toggle toggled toggling"),
+const VERBS: [(WireAction, &str); 3] = [
+    (WireAction::Opens, "open opened opener opening unlock unlocked"),
+    (WireAction::Shuts, "shut shutting close closed closing"),
+    (WireAction::Toggles, "toggle toggled toggling"),
 ];
 /// Words that only point at the link's other end.
 const POINTERS: &str = "by with to the target trigger link wire ref id object entity entities";
@@ -21,7 +21,7 @@ const DESTINATIONS: &str = "to target destination dest landing";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LinkMeaning {
     /// The trigger at one end does this to the gate at the other.
-    Acts(GateAction),
+    Acts(WireAction),
     /// It is where stairs, a teleporter or a pit lead.
     Leads,
 }
@@ -29,7 +29,7 @@ pub(crate) enum LinkMeaning {
 impl LinkMeaning {
     /// As `--legend` spells it, which is the sheet's key.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let mut all = GateAction::ALL.map(Self::Acts).into_iter().chain([Self::Leads]);
+        let mut all = WireAction::ON_GATES.map(Self::Acts).into_iter().chain([Self::Leads]);
         all.find(|meaning| meaning.key().eq_ignore_ascii_case(name.trim()))
     }
 
@@ -42,7 +42,7 @@ impl LinkMeaning {
 }
 
 /// The one action that a name such as `closed_by` or `OpensDoor` states.
-pub(crate) fn action(name: &str) -> Option<GateAction> {
+pub(crate) fn action(name: &str) -> Option<WireAction> {
     let mut found = None;
     for word in words_of(name) {
         if let Some(action) = verb(&word) {
@@ -66,7 +66,7 @@ pub(crate) fn only_points(name: &str) -> bool {
 
 /// Whether a name has a word for shutting or toggling, whatever else it says.
 pub(crate) fn may_shut(name: &str) -> bool {
-    words_of(name).iter().any(|word| verb(word).is_some_and(|action| action != GateAction::Opens))
+    words_of(name).iter().any(|word| verb(word).is_some_and(|action| action != WireAction::Opens))
 }
 
 /// Whether a name says that the link acts on something, or comes from it, and so is not where its
@@ -79,7 +79,7 @@ pub(crate) fn is_destination(name: &str) -> bool {
     !is_no_destination(name) && words_of(name).iter().any(|word| is_among(DESTINATIONS, word))
 }
 
-fn verb(word: &str) -> Option<GateAction> {
+fn verb(word: &str) -> Option<WireAction> {
     VERBS.into_iter().find(|(_, verbs)| is_among(verbs, word)).map(|(action, _)| action)
 }
 

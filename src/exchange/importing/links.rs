@@ -8,13 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::link_names::{self, LinkMeaning};
 use super::{Fate, KnownKinds, LinkLegend, PendingThing, Reference, Report};
 use crate::edit::SeededRng;
-use crate::sheet::{GateAction, Id, Kind, Link, WireKind};
+use crate::sheet::{Id, Kind, Link, WireAction, WireKind};
 
 /// What a trigger does to a gate. Each is an index among the pending things.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct ImportedWire {
     gate: usize,
-    action: GateAction,
+    action: WireAction,
     trigger: usize,
 }
 
@@ -127,12 +127,12 @@ impl Linker<'_> {
         };
         let is_to_a_door = ends.is_some_and(|(gate, _)| self.things[gate].thing.kind.is_barrier());
         if meaning.is_none() && is_to_a_door && link_names::only_points(&field) {
-            action = Some(GateAction::Opens);
+            action = Some(WireAction::Opens);
             self.guessed.insert(field.clone());
         }
         if let (Some(action), Some((gate, trigger))) = (action, ends) {
             // A cover is no gate: it can only wait to be opened.
-            if action == GateAction::Opens || self.things[gate].thing.kind.is_gate() {
+            if action == WireAction::Opens || self.things[gate].thing.kind.is_gate() {
                 self.wires.push(StatedWire {
                     wire: ImportedWire { gate, action, trigger },
                     stated_on: from,
@@ -192,7 +192,7 @@ impl Linker<'_> {
         let mut gates: FxHashMap<usize, GateWiring> = FxHashMap::default();
         for StatedWire { wire, stated_on, .. } in &wires {
             let wiring = gates.entry(wire.gate).or_default();
-            if wire.action != GateAction::Opens {
+            if wire.action != WireAction::Opens {
                 wiring.can_be_shut = true;
                 continue;
             }
@@ -233,7 +233,7 @@ impl Linker<'_> {
     /// gate that can be shut again.
     fn is_awaited(&self, wire: ImportedWire, wiring: &GateWiring) -> bool {
         let kind = self.things[wire.gate].thing.kind;
-        if wire.action != GateAction::Opens || !kind.is_barrier() {
+        if wire.action != WireAction::Opens || !kind.is_barrier() {
             return false;
         }
         if !kind.is_gate() {

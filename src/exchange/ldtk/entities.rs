@@ -9,7 +9,7 @@ use crate::exchange::importing::{
     Became, Fate, FieldOwner, FloorCanvas, ImportError, Legend, Meaning, NamedMeaning,
     PendingThing, Reference, SheetBuilder, ThingSource, names, square_at, squares_under,
 };
-use crate::sheet::{GateAction, Kind};
+use crate::sheet::{Kind, WireAction};
 
 const KEY: Meaning = Meaning::Thing(Kind::Key);
 /// Words in the name of a field that says what an entity has or wants, and not what it is.
@@ -185,7 +185,7 @@ impl<'a> EntityReader<'a> {
             match self.keys.get(value) {
                 Some(Some(key)) => {
                     builder.report.ledger.links.list(&owner, &field.name);
-                    let meaning = Some(LinkMeaning::Acts(GateAction::Opens));
+                    let meaning = Some(LinkMeaning::Acts(WireAction::Opens));
                     pending.references.push(Reference {
                         field: field.name.clone(),
                         target: (*key).to_owned(),

@@ -9,7 +9,7 @@ use super::ground::{centre, check_size};
 use super::writer::{SQUARE, SvgWriter, hex};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, GateAction, Kind, Place, Thing, WireEffect};
+use crate::sheet::{FloorKey, Kind, Place, Thing, WireAction, WireKind};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WireArrow {
@@ -45,15 +45,15 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
     let mut wires = Vec::new();
     for (key, thing) in plan.sheet().things_in_order() {
         let mut written = plan.circuit().wires_on(key).to_vec();
-        written.sort_by_key(|wire| wire.effect());
+        written.sort_by_key(|wire| wire.kind);
         let mut seen = BTreeSet::new();
         for wire in written {
-            if seen.insert((wire.effect(), wire.trigger, wire.gate)) {
+            if seen.insert((wire.kind, wire.trigger, wire.target)) {
                 wires.push(WireArrow {
-                    kind: ArrowKind::of(wire.effect()),
+                    kind: ArrowKind::of(wire.kind),
                     from: plan.thing(wire.trigger).place(),
-                    to: plan.thing(wire.gate).place(),
-                    ends: [wire.trigger, wire.gate].map(|end| drawn_at(plan.thing(end))),
+                    to: plan.thing(wire.target).place(),
+                    ends: [wire.trigger, wire.target].map(|end| drawn_at(plan.thing(end))),
                     letter: None,
                 });
             }
@@ -115,13 +115,13 @@ impl fmt::Display for WireLetter {
 }
 
 impl ArrowKind {
-    fn of(effect: WireEffect) -> Self {
+    fn of(effect: WireKind) -> Self {
         match effect {
-            WireEffect::Acts(GateAction::Opens) => Self::Opens,
-            WireEffect::Acts(GateAction::Shuts) => Self::Shuts,
-            WireEffect::Acts(GateAction::Toggles) => Self::Toggles,
-            WireEffect::Holds => Self::Holds,
-            WireEffect::Awaited => Self::Awaited,
+            WireKind::Acts(WireAction::Opens) => Self::Opens,
+            WireKind::Acts(WireAction::Shuts) => Self::Shuts,
+            WireKind::Acts(_) | WireKind::Releases(_) | WireKind::Order => Self::Toggles,
+            WireKind::HeldBy => Self::Holds,
+            WireKind::OpenedBy => Self::Awaited,
         }
     }
 

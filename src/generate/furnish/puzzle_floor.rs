@@ -7,7 +7,7 @@ use crate::edit::Refusal;
 use crate::generate::layout::{FloorLayout, RoomNumber};
 use crate::generate::names::WordPool;
 use crate::generate::puzzles::{FloorPuzzles, Puzzle, Shortcut, ShortcutKind, Stage};
-use crate::sheet::{FloorKey, GateAction, Kind, Thing};
+use crate::sheet::{FloorKey, Kind, Thing, WireAction};
 
 /// With shared keys, the types of a floor's first lock, of its second, and of its lair's.
 ///
@@ -124,7 +124,7 @@ impl Furnisher<'_, '_> {
             ShortcutKind::OneWay => self.make_one_way(floor, tunnel, near),
             ShortcutKind::Barred => {
                 let lever = self.lever(&mut floor.rooms[far.0], "Back door", false)?;
-                self.wire(&lever, GateAction::Opens, &door)
+                self.wire(&lever, WireAction::Opens, &door)
             }
         }
     }

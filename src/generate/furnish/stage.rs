@@ -7,7 +7,7 @@ use super::wiring::FittedThing;
 use crate::edit::Refusal;
 use crate::generate::layout::RoomNumber;
 use crate::generate::puzzles::{Puzzle, Stage};
-use crate::sheet::{GateAction, Kind, Terrain, WireKind};
+use crate::sheet::{Kind, Terrain, WireAction, WireKind};
 
 impl Furnisher<'_, '_> {
     /// Its parts are named after `material`.
@@ -67,7 +67,7 @@ impl Furnisher<'_, '_> {
             .unwrap_or(stage.sources[0]);
         let door = self.gate_door(floor, stage.beyond, material)?;
         let boss = self.boss_or_lever(&mut floor.rooms[room.0], material)?;
-        self.wire(&boss, GateAction::Opens, &door)?;
+        self.wire(&boss, WireAction::Opens, &door)?;
         if room == floor.layout.lair {
             let places = [RoomNumber::ENTRANCE, room].map(|room| floor.rooms[room.0].take_aside());
             self.teleporters(places, "Waystone", &boss)?;
@@ -109,11 +109,11 @@ impl Furnisher<'_, '_> {
             material,
         )?;
         let lever = self.lever(&mut floor.rooms[stage.sources[0].0], material, true)?;
-        self.wire(&lever, GateAction::Toggles, &door)?;
-        self.wire(&lever, GateAction::Toggles, &trapdoor)?;
+        self.wire(&lever, WireAction::Toggles, &door)?;
+        self.wire(&lever, WireAction::Toggles, &trapdoor)?;
         if !is_seesaw {
             let second = self.lever(&mut floor.rooms[stage.sources[1].0], material, true)?;
-            self.wire(&second, GateAction::Toggles, &trapdoor)?;
+            self.wire(&second, WireAction::Toggles, &trapdoor)?;
         }
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Furnisher<'_, '_> {
         let place = floor.rooms[stage.sources[0].0].take(RoomPart::Middle);
         let plate = self.place(Kind::Plate, place, &format!("{material} plate"))?;
         self.draft.change_thing(plate.key, |plate| plate.once = true)?;
-        self.wire(&plate, GateAction::Opens, &pit)
+        self.wire(&plate, WireAction::Opens, &pit)
     }
 
     fn fit_errand(
@@ -173,11 +173,11 @@ impl Furnisher<'_, '_> {
         let door = self.gate_door(floor, stage.beyond, material)?;
         let annex_door = self.gate_door(above, annex, material)?;
         let here = self.lever(&mut floor.rooms[stage.sources[0].0], material, false)?;
-        self.wire(&here, GateAction::Opens, &annex_door)?;
+        self.wire(&here, WireAction::Opens, &annex_door)?;
         let there = self.lever(&mut above.rooms[annex.0], material, false)?;
-        self.wire(&there, GateAction::Opens, &door)?;
+        self.wire(&there, WireAction::Opens, &door)?;
         if let Some(shaft) = self.shaft(floor, above, annex, stage.sources[0], material)? {
-            self.wire(&there, GateAction::Opens, &shaft)?;
+            self.wire(&there, WireAction::Opens, &shaft)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::room::{CarvedRoom, RoomPart};
 use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
-use crate::sheet::{GateAction, Id, Kind, Name, Place, ThingKey};
+use crate::sheet::{Id, Kind, Name, Place, ThingKey, WireAction};
 
 /// A thing that is in the sheet.
 #[derive(Clone)]
@@ -83,14 +83,14 @@ impl Furnisher<'_, '_> {
         let back = self.place(Kind::Teleporter, places[1], name)?;
         self.draft.change_thing(there.key, |there| there.to = Some(back.id.link()))?;
         self.draft.change_thing(back.key, |back| back.to = Some(there.id.link()))?;
-        self.wire(trigger, GateAction::Opens, &there)
+        self.wire(trigger, WireAction::Opens, &there)
     }
 
     /// Has a trigger act on a gate, and says so in the trigger's note.
     pub(super) fn wire(
         &mut self,
         trigger: &FittedThing,
-        action: GateAction,
+        action: WireAction,
         gate: &FittedThing,
     ) -> Result<(), Refusal> {
         let called = self

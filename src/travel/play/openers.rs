@@ -28,8 +28,10 @@ fn needs(plan: &Plan, key: ThingKey) -> impl Iterator<Item = Needs<'_>> {
     let gate = plan.circuit().gate(key);
     let moves_it = |condition: &&Condition| gate.starts_open || condition.can_open();
     gate.conditions.iter().filter(moves_it).map(|condition| match condition {
-        Condition::AllFired(triggers) | Condition::AllPressed(triggers) => Needs::AllOf(triggers),
-        Condition::Acts(trigger, _) => Needs::AllOf(std::slice::from_ref(trigger)),
+        Condition::AllFired(triggers) | Condition::AllOn(triggers) => Needs::AllOf(triggers),
+        Condition::Acts(trigger, _) | Condition::Releases(trigger, _) => {
+            Needs::AllOf(std::slice::from_ref(trigger))
+        }
         Condition::KeySpent(key_type) => Needs::AnyOf(plan.keys_of(key_type)),
     })
 }

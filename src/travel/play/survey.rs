@@ -306,7 +306,7 @@ impl PlaySurvey {
 /// With the party off the gate's plates, and then on each of them.
 fn situations_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Situation> {
     let mut ways = vec![(None, sheet.machine.is_open(gate, None))];
-    for &plate in sheet.plan.circuit().gate(gate).plates() {
+    for &plate in sheet.plan.circuit().gate(gate).holders() {
         let place = sheet.plan.thing(plate).place();
         if let Some(region) = sheet.regions.of(place) {
             ways.push((Some(region), sheet.machine.is_open(gate, place)));

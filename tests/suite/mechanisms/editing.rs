@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::look::{BUILT_IN, Depth, Theme};
-use crawlspace::unstable::sheet::{Direction, Square, WireKind};
+use crawlspace::unstable::sheet::{Direction, Square, WireAction, WireKind};
 
 use crate::pty::Terminal;
 use crate::support::{Folder, editor, faults, frame, press, run, sample, saved, sketched, thing};
@@ -78,7 +78,7 @@ fn a_script_wires_by_name_and_connect_still_makes_a_door_wait() {
         saved(&editor).starts_with("format = 1") && saved(&editor).contains("opened_by = [\"k\"]")
     );
     run(&mut editor, "goto gate | wire toggles a");
-    assert_eq!(thing(&editor, "a").wires.of(WireKind::Toggles).count(), 1);
+    assert_eq!(thing(&editor, "a").wires.of(WireKind::Acts(WireAction::Toggles)).count(), 1);
     assert!(
         crate::support::Lines::apply_line(&mut editor, "wire holds a")
             .unwrap_err()
@@ -105,7 +105,7 @@ fn copy_rotate_rename_and_delete_keep_wiring_and_facing_true() {
     let copy =
         |kind| editor.sheet().things.values().rfind(|thing| thing.kind.name() == kind).unwrap();
     assert_eq!(
-        Vec::from_iter(copy("switch").wires.of(WireKind::Toggles).cloned()),
+        Vec::from_iter(copy("switch").wires.of(WireKind::Acts(WireAction::Toggles)).cloned()),
         [copy("door").id.as_ref().unwrap().link()]
     );
     assert_eq!(

@@ -58,16 +58,19 @@ fn its_outside_links_follow_their_things() {
     for (commands, id) in cases {
         let editor = pasted_after(commands);
         let watch = thing(&editor, "w");
-        assert_eq!(watch.wires.of(WireKind::Opens).next().unwrap().as_str(), id, "{commands}");
+        assert_eq!(
+            watch.wires.of(WireKind::Acts(WireAction::Opens)).next().unwrap().as_str(),
+            id,
+            "{commands}"
+        );
         assert_eq!(watch.note, Some(format!("Guards {{{id}}}.")), "{commands}");
     }
     let taken = pasted_after("rename gate w");
     assert!(
-        taken
-            .sheet()
-            .things
-            .values()
-            .any(|it| it.wires.of(WireKind::Opens).any(|link| link.as_str() == "w"))
+        taken.sheet().things.values().any(|it| it
+            .wires
+            .of(WireKind::Acts(WireAction::Opens))
+            .any(|link| link.as_str() == "w"))
     );
     let deleted = pasted_after("goto gate | delete | goto 8,2 | place pit id=gate");
     assert!(thing(&deleted, "w").wires.is_empty());
@@ -85,7 +88,12 @@ fn it_follows_through_a_reload_and_stops_when_another_sheet_is_opened() {
     assert_eq!(
         (
             beat(&editor).as_str(),
-            thing(&editor, "w").wires.of(WireKind::Opens).next().unwrap().as_str()
+            thing(&editor, "w")
+                .wires
+                .of(WireKind::Acts(WireAction::Opens))
+                .next()
+                .unwrap()
+                .as_str()
         ),
         ("9,3 9,4", "port")
     );

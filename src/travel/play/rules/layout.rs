@@ -11,7 +11,7 @@ use super::logic::BitFact;
 use super::machine::{GateBits, KeyBits, Receipt};
 use super::{Bit, BitChange, Cond, KeyType, Machine};
 use crate::plan::{Condition, Gate, Plan};
-use crate::sheet::{GateAction, Kind, Name, Place, ThingKey};
+use crate::sheet::{Kind, Name, Place, ThingKey, WireAction};
 
 /// A machine while it is being built.
 struct Layout<'a> {
@@ -40,7 +40,7 @@ struct Controls<'a> {
     starts_open: bool,
     awaited: BTreeSet<ThingKey>,
     plates: BTreeSet<Place>,
-    actions: Vec<(ThingKey, GateAction)>,
+    actions: Vec<(ThingKey, WireAction)>,
     lock: Option<&'a Name>,
 }
 
@@ -95,10 +95,12 @@ impl<'a> Controls<'a> {
                 // It waits only for other sheets, whose triggers are taken to have fired.
                 Condition::AllFired(triggers) if triggers.is_empty() => controls.starts_open = true,
                 Condition::AllFired(triggers) => controls.awaited.extend(triggers),
-                Condition::AllPressed(plates) => {
+                Condition::AllOn(plates) => {
                     controls.plates.extend(plates.iter().map(|plate| plan.thing(*plate).place()));
                 }
-                Condition::Acts(trigger, action) => controls.actions.push((*trigger, *action)),
+                Condition::Acts(trigger, action) | Condition::Releases(trigger, action) => {
+                    controls.actions.push((*trigger, *action))
+                }
                 Condition::KeySpent(key_type) => controls.lock = Some(key_type),
             }
         }
@@ -115,16 +117,16 @@ impl<'a> Controls<'a> {
 
     /// Whether it starts shut, and no action shuts it once it is open.
     fn only_opens(&self) -> bool {
-        !self.starts_open && self.actions.iter().all(|(_, action)| *action == GateAction::Opens)
+        !self.starts_open && self.actions.iter().all(|(_, action)| *action == WireAction::Opens)
     }
 
     fn effects_on_its_bit(&self) -> Vec<(ThingKey, BitEffect)> {
         let mut effects = Vec::new();
         for &(trigger, action) in &self.actions {
             let effect = match (action, self.starts_open) {
-                (GateAction::Opens, false) | (GateAction::Shuts, true) => BitEffect::Sets,
-                (GateAction::Opens, true) | (GateAction::Shuts, false) => BitEffect::Clears,
-                (GateAction::Toggles, _) => BitEffect::Flips,
+                (WireAction::Opens, false) | (WireAction::Shuts, true) => BitEffect::Sets,
+                (WireAction::Opens, true) | (WireAction::Shuts, false) => BitEffect::Clears,
+                _ => BitEffect::Flips,
             };
             effects.push((trigger, effect));
         }
@@ -281,9 +283,9 @@ impl<'a> Layout<'a> {
             }
             let open = gate.open.expect("a gate that is acted on has a bit");
             changes.push(match action {
-                GateAction::Opens => open.make_true(),
-                GateAction::Shuts => open.make_false(),
-                GateAction::Toggles => BitChange::Flip(open.bit),
+                WireAction::Opens => open.make_true(),
+                WireAction::Shuts => open.make_false(),
+                _ => BitChange::Flip(open.bit),
             });
         }
         changes

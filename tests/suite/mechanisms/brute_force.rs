@@ -1,20 +1,26 @@
-//! Every state of every play, straight from the rules in `docs/mechanisms.md`. It uses nothing of
-//! the product.
+//! Every state of every play, straight from the rules in the manual. It uses nothing of the
+//! product. This file moves the party, and `brute_logic.rs` says what the triggers do.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::random::{Dungeon, Item, Spot, TRIGGERS};
+use super::brute_logic::{Status, Turn};
+use super::random::{Action, Dungeon, Item, METALS, Spot};
+
+/// A game with more states than this is given up.
+const MOST_STATES: usize = 30_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct State {
     pub at: Spot,
-    /// For each item: whether it is open when not held, and whether it has fired.
-    open: Vec<bool>,
-    pub fired: Vec<bool>,
-    /// For each metal: keys in hand, and whether one is never spent.
-    keys: [(usize, bool); 2],
-    lying: Vec<Spot>,
-    carried: usize,
+    /// One for each item.
+    pub items: Vec<Status>,
+    /// For each metal, the keys in hand that can be spent.
+    pub keys: [u8; METALS.len()],
+    /// For each metal, the keys in hand that have `keep`.
+    pub kept_keys: [u8; METALS.len()],
+    /// Where the weights lie, sorted.
+    pub lying: Vec<Spot>,
+    pub carried: usize,
 }
 
 pub struct Game<'a> {
@@ -27,15 +33,15 @@ pub struct Game<'a> {
 #[derive(Default)]
 pub struct Explored {
     pub next: HashMap<State, Vec<State>>,
+    pub is_given_up: bool,
+    /// The squares on which some move ends.
+    stood: BTreeSet<Spot>,
     pub arrived: BTreeSet<Spot>,
     pub entered: BTreeSet<Spot>,
     /// The doors in edges that some step goes through.
     pub crossed: BTreeSet<usize>,
-    pub fell_through_air: bool,
-    /// Whether a weight ever kept a plate from doing its actions.
-    pub crossed_a_weighted_plate: bool,
-    /// Whether a weight was ever left on a plate that holds no gate.
-    pub disarmed_a_plate: bool,
+    /// The rules that came into play, so that a test can tell what its seeds cover.
+    pub happened: BTreeSet<&'static str>,
 }
 
 const SIDES: [(i32, i32); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
@@ -51,6 +57,10 @@ impl Game<'_> {
 
     pub fn here(&self, spot: Spot, kind: &str) -> impl Iterator<Item = (usize, &Item)> {
         self.items().filter(move |(_, item)| item.at == spot && item.kind == kind)
+    }
+
+    pub fn spots_of(&self, kind: &str) -> Vec<Spot> {
+        self.items().filter(|(_, item)| item.kind == kind).map(|(_, item)| item.at).collect()
     }
 
     pub fn height(&self, (floor, y, x): Spot) -> Option<i32> {
@@ -101,9 +111,10 @@ impl Game<'_> {
         !item.opened_by.is_empty()
             || !item.held_by.is_empty()
             || item.metal.is_some()
-            || self.items().any(|(_, other)| {
-                other.actions[0].contains(&gate) || other.actions[2].contains(&gate)
-            })
+            || self
+                .items()
+                .flat_map(|(_, other)| other.actions.iter().chain(&other.release))
+                .any(|wire| [(Action::Opens, gate), (Action::Toggles, gate)].contains(wire))
     }
 
     pub fn starts_open(&self, gate: usize) -> bool {
@@ -111,17 +122,12 @@ impl Game<'_> {
     }
 
     fn is_held(&self, state: &State, gate: usize) -> bool {
-        let mut plates = self.dungeon.items[gate]
-            .held_by
-            .iter()
-            .map(|plate| self.dungeon.items[*plate].at)
-            .peekable();
-        plates.peek().is_some()
-            && plates.all(|plate| plate == state.at || state.lying.contains(&plate))
+        let holders = &self.dungeon.items[gate].held_by;
+        !holders.is_empty() && holders.iter().all(|holder| self.is_on(state, *holder))
     }
 
     pub fn is_open(&self, state: &State, gate: usize) -> bool {
-        if self.is_held(state, gate) { !self.starts_open(gate) } else { state.open[gate] }
+        if self.is_held(state, gate) { !self.starts_open(gate) } else { state.items[gate].is_open }
     }
 
     fn has_plain_pit(&self, spot: Spot) -> bool {
@@ -138,78 +144,88 @@ impl Game<'_> {
     /// Whether a weight may be left on a plate.
     fn takes_a_weight(&self, plate: usize) -> bool {
         let item = &self.dungeon.items[plate];
-        let has_actions = item.actions.iter().any(|list| !list.is_empty());
-        (has_actions && !item.once) || self.items().any(|(_, gate)| gate.held_by.contains(&plate))
+        let has_actions = !item.actions.is_empty() || !item.release.is_empty();
+        match item.pressed_by {
+            Some(presser) => presser == "weight",
+            None => (has_actions && !item.once) || self.holds_a_gate(plate),
+        }
     }
 
-    fn fire(&self, state: &mut State, trigger: usize) {
-        let (item, is_first) =
-            (&self.dungeon.items[trigger], !std::mem::replace(&mut state.fired[trigger], true));
-        for (gate, door) in
-            self.items().filter(|(_, door)| is_first && door.opened_by.contains(&trigger))
-        {
-            state.open[gate] |= door.opened_by.iter().all(|other| state.fired[*other]);
+    /// Whether a plate is up when the party is elsewhere, and down when the party is on it.
+    fn follows_the_party(&self, state: &State, plate: &Item) -> bool {
+        match plate.pressed_by {
+            Some(presser) => presser == "party",
+            None => !state.lying.contains(&plate.at),
         }
-        if let Some(metal) = item.metal.filter(|_| is_first) {
-            let (count, is_kept) = &mut state.keys[metal];
-            (*count, *is_kept) = (*count + usize::from(!item.keep), *is_kept || item.keep);
-        }
-        if is_first || (["switch", "plate"].contains(&item.kind) && !item.once) {
-            for (action, gates) in item.actions.iter().enumerate() {
-                for gate in gates {
-                    state.open[*gate] = [true, false, !state.open[*gate]][action];
-                }
+    }
+
+    fn is_beside_pack(&self, pack: &Item, spot: Spot) -> bool {
+        let is_open =
+            |way| !self.is_walled(pack.at, way) && self.in_edge(pack.at, way).next().is_none();
+        (0..4).any(|way| beside(pack.at, way) == spot && is_open(way))
+            && self.has_gap(pack.at, spot)
+    }
+
+    fn arrive(&self, turn: &mut Turn, spot: Spot) {
+        turn.state.at = spot;
+        turn.log.arrived.insert(spot);
+        for (trigger, item) in self.items() {
+            let is_here = item.at == spot;
+            let fires = match item.kind {
+                "plate" => is_here && self.follows_the_party(&turn.state, item),
+                "key" | "chest" => is_here,
+                "pack" => is_here || self.is_beside_pack(item, spot),
+                _ => false,
+            };
+            if fires {
+                self.act(turn, trigger);
+            } else if is_here && item.kind == "plate" && !item.actions.is_empty() {
+                turn.note(match item.pressed_by {
+                    Some(_) => "crossed a plate that only a weight presses",
+                    None => "crossed a weighted plate",
+                });
             }
         }
     }
 
-    fn arrive(&self, state: &mut State, spot: Spot, log: &mut Explored) {
-        state.at = spot;
-        log.arrived.insert(spot);
-        for (trigger, item) in
-            self.items().filter(|(_, item)| TRIGGERS.contains(&item.kind) && item.kind != "switch")
-        {
-            let is_open =
-                |way| !self.is_walled(item.at, way) && self.in_edge(item.at, way).next().is_none();
-            let is_beside = (0..4).any(|way| beside(item.at, way) == spot && is_open(way))
-                && self.has_gap(item.at, spot);
-            if item.kind == "plate" && item.at == spot && state.lying.contains(&spot) {
-                log.crossed_a_weighted_plate |= item.actions.iter().any(|list| !list.is_empty());
-            } else if item.at == spot || (item.kind == "pack" && is_beside) {
-                self.fire(state, trigger);
+    /// The party leaves its square and arrives on another, or on the same one.
+    fn go(&self, turn: &mut Turn, to: Spot) {
+        for (plate, item) in self.here(turn.state.at, "plate") {
+            if self.follows_the_party(&turn.state, item) {
+                self.release(turn, plate);
             }
         }
+        self.arrive(turn, to);
     }
 
-    /// Returns the gate that moved the party.
-    fn carry(
-        &self,
-        state: &mut State,
-        kind: &str,
-        used: &[usize],
-        log: &mut Explored,
-    ) -> Option<usize> {
-        let open = self
-            .here(state.at, kind)
-            .filter(|(gate, _)| self.is_open(state, *gate) && !used.contains(gate));
-        let (gate, landing) =
-            { open }.find_map(|(gate, item)| Some((gate, self.landing(item)?)))?;
-        self.arrive(state, landing, log);
-        Some(gate)
+    /// The first open gate of a kind under the party that can still move it, and its landing.
+    fn carrier(&self, turn: &Turn, kind: &str) -> Option<(usize, Spot)> {
+        for (gate, item) in self.here(turn.state.at, kind) {
+            if self.is_open(&turn.state, gate)
+                && !turn.used_pits.contains(&gate)
+                && let Some(landing) = self.landing(item)
+            {
+                return Some((gate, landing));
+            }
+        }
+        None
     }
 
-    fn fall(&self, mut state: State, log: &mut Explored) -> State {
-        let mut used = Vec::new();
+    /// Returns whether the party fell at all.
+    fn fall(&self, turn: &mut Turn) -> bool {
+        let mut has_fallen = false;
         loop {
-            if let Some(pit) = self.carry(&mut state, "pit", &used, log) {
-                used.push(pit);
-            } else if self.dungeon.air.contains(&state.at) {
-                let (floor, y, x) = state.at;
-                log.fell_through_air = true;
-                self.arrive(&mut state, (floor + 1, y, x), log);
+            if let Some((pit, landing)) = self.carrier(turn, "pit") {
+                turn.used_pits.push(pit);
+                self.go(turn, landing);
+            } else if self.dungeon.air.contains(&turn.state.at) {
+                let (floor, y, x) = turn.state.at;
+                turn.note("fell through air");
+                self.go(turn, (floor + 1, y, x));
             } else {
-                return state;
+                return has_fallen;
             }
+            has_fallen = true;
         }
     }
 
@@ -222,28 +238,25 @@ impl Game<'_> {
         if !self.is_good_landing(at) || self.items().any(waits) {
             return None;
         }
-        let mut lying: Vec<_> = self
-            .items()
-            .filter(|(_, item)| item.kind == "weight")
-            .map(|(_, item)| item.at)
-            .collect();
+        let mut lying: Vec<_> = self.spots_of("weight");
         lying.sort_unstable();
-        let open = self.items().map(|(gate, _)| self.starts_open(gate)).collect();
-        let fired = vec![false; self.dungeon.items.len()];
-        let mut state = State { at, open, fired, keys: Default::default(), lying, carried: 0 };
-        self.arrive(&mut state, at, log);
-        Some(self.fall(state, log))
+        let state = State {
+            at,
+            items: self.items().map(|(index, _)| self.first_status(index)).collect(),
+            keys: Default::default(),
+            kept_keys: Default::default(),
+            lying,
+            carried: 0,
+        };
+        let mut turn = Turn::new(state, log);
+        self.arrive(&mut turn, at);
+        self.fall(&mut turn);
+        Some(turn.state)
     }
 
     /// `way` is `None` for stairs.
-    fn enter(
-        &self,
-        before: &State,
-        to: Spot,
-        way: Option<usize>,
-        log: &mut Explored,
-    ) -> Option<State> {
-        let mut state = before.clone();
+    fn enter(&self, turn: &mut Turn, to: Spot, way: Option<usize>) -> Option<()> {
+        let before = &turn.state.clone();
         if self
             .here(to, "pit")
             .any(|(pit, item)| self.is_open(before, pit) && self.landing(item).is_none())
@@ -265,81 +278,131 @@ impl Game<'_> {
             if self.kept_shut.contains(&gate) || (is_wrong_way && !self.covers(door, before.at)) {
                 return None;
             }
-            if !self.is_open(before, gate) {
-                let (count, is_kept) = &mut state.keys
-                    [door.metal.filter(|_| way.is_some() && !self.is_held(before, gate))?];
-                *count = count.checked_sub(usize::from(!*is_kept))?;
-                state.open[gate] = true;
+            if self.is_open(before, gate) {
+                continue;
             }
+            if way.is_none() || self.is_held(before, gate) {
+                return None;
+            }
+            let metal = door.metal?;
+            if turn.state.kept_keys[metal] == 0 {
+                turn.state.keys[metal] = turn.state.keys[metal].checked_sub(1)?;
+            }
+            turn.state.items[gate].is_open = true;
         }
-        log.entered.insert(to);
-        log.crossed.extend(in_edge.iter().map(|(door, _)| door));
-        self.arrive(&mut state, to, log);
-        if way.is_some() {
-            self.carry(&mut state, "teleporter", &[], log);
+        turn.log.entered.insert(to);
+        turn.log.crossed.extend(in_edge.iter().map(|(door, _)| door));
+        self.go(turn, to);
+        if way.is_some()
+            && let Some((_, landing)) = self.carrier(turn, "teleporter")
+        {
+            self.go(turn, landing);
         }
-        Some(state)
+        Some(())
     }
 
-    pub fn make(&self, before: &State, word: &str, log: &mut Explored) -> Option<State> {
-        let (mut state, here) = (before.clone(), before.at);
-        match word {
-            "N" | "E" | "S" | "W" => {
-                let way = "NESW".find(word)?;
-                let to = beside(here, way);
-                (self.has_gap(here, to) && self.height(to) <= self.height(here)).then_some(())?;
-                state = self.enter(before, to, Some(way), log)?;
-            }
-            pull if pull.starts_with('p') => {
-                let (switch, _) =
-                    self.here(here, "switch").nth(pull[1..].parse().unwrap_or(1) - 1)?;
-                self.fire(&mut state, switch);
-            }
-            "t" => {
-                state.lying.remove(state.lying.iter().position(|spot| *spot == here)?);
-                state.carried += 1;
-            }
-            "d" => {
-                let is_named =
-                    |(plate, _)| self.items().any(|(_, gate)| gate.held_by.contains(&plate));
-                if state.lying.contains(&here)
-                    || !self.here(here, "plate").any(|(plate, _)| self.takes_a_weight(plate))
-                {
-                    return None;
-                }
-                state.carried = state.carried.checked_sub(1)?;
-                log.disarmed_a_plate |= !self.here(here, "plate").any(is_named);
-                state.lying.push(here);
-                state.lying.sort_unstable();
-            }
-            stairs => {
-                let (_, flight) =
-                    self.here(here, "stairs").nth(stairs[1..].parse().unwrap_or(1) - 1)?;
-                state = self.enter(before, self.dungeon.items[flight.to?].at, None, log)?;
+    fn take_weight(&self, turn: &mut Turn) -> Option<()> {
+        let here = turn.state.at;
+        let weight = turn.state.lying.iter().position(|spot| *spot == here)?;
+        turn.state.lying.remove(weight);
+        turn.state.carried += 1;
+        // The party still presses any other plate.
+        for (plate, item) in self.here(here, "plate") {
+            if item.pressed_by == Some("weight") && !turn.state.lying.contains(&here) {
+                self.release(turn, plate);
             }
         }
-        Some(self.fall(state, log))
+        Some(())
+    }
+
+    fn put_weight(&self, turn: &mut Turn) -> Option<()> {
+        let here = turn.state.at;
+        if turn.state.lying.contains(&here)
+            || !self.here(here, "plate").any(|(plate, _)| self.takes_a_weight(plate))
+        {
+            return None;
+        }
+        turn.state.carried = turn.state.carried.checked_sub(1)?;
+        turn.state.lying.push(here);
+        turn.state.lying.sort_unstable();
+        for (plate, item) in self.here(here, "plate") {
+            if item.pressed_by == Some("weight") {
+                turn.note("a weight made a plate act");
+                self.act(turn, plate);
+            } else if !self.holds_a_gate(plate) {
+                turn.note("disarmed a plate");
+            }
+        }
+        Some(())
+    }
+
+    /// The switches and sockets of a square.
+    fn workable(&self, spot: Spot) -> impl Iterator<Item = (usize, &Item)> {
+        self.items()
+            .filter(move |(_, item)| item.at == spot && ["switch", "socket"].contains(&item.kind))
+    }
+
+    /// The state after a move, or `None` if the move is refused.
+    pub fn make(&self, before: &State, word: &str, log: &mut Explored) -> Option<State> {
+        let here = before.at;
+        let mut turn = Turn::new(before.clone(), log);
+        let (letter, number) = word.split_at(1);
+        let skipped = number.parse().unwrap_or(1) - 1;
+        match letter {
+            "p" => self.work(&mut turn, self.workable(here).nth(skipped)?.0)?,
+            "t" => self.take_weight(&mut turn)?,
+            "d" => self.put_weight(&mut turn)?,
+            "." => {}
+            ">" => {
+                let (_, flight) = self.here(here, "stairs").nth(skipped)?;
+                self.enter(&mut turn, self.dungeon.items[flight.to?].at, None)?;
+            }
+            step => {
+                let way = "NESW".find(step).unwrap();
+                let to = beside(here, way);
+                if !self.has_gap(here, to) || self.height(to) > self.height(here) {
+                    return None;
+                }
+                self.enter(&mut turn, to, Some(way))?;
+            }
+        }
+        self.fall(&mut turn);
+        self.count_down(&mut turn);
+        if self.fall(&mut turn) {
+            turn.note("a timer opened a pit under the party");
+        }
+        Some(turn.state)
+    }
+
+    /// Every move that is worth trying on a square.
+    pub fn words(&self, spot: Spot) -> Vec<String> {
+        let mut words = ["N", "E", "S", "W", "t", "d", "."].map(str::to_owned).to_vec();
+        for number in 1..=self.here(spot, "stairs").count() {
+            words.push(format!(">{number}"));
+        }
+        for number in 1..=self.workable(spot).count() {
+            words.push(format!("p{number}"));
+        }
+        words
     }
 
     pub fn explore(&self) -> Option<Explored> {
         let mut explored = Explored::default();
         let mut waiting = vec![self.begin(&mut explored)?];
         while let Some(state) = waiting.pop() {
-            if !explored.next.contains_key(&state) {
-                let mut words = ["N", "E", "S", "W", "t", "d"].map(str::to_owned).to_vec();
-                words.extend(
-                    (1..=self.here(state.at, "stairs").count()).map(|number| format!(">{number}")),
-                );
-                words.extend(
-                    (1..=self.here(state.at, "switch").count()).map(|number| format!("p{number}")),
-                );
-                let next: Vec<_> = words
-                    .iter()
-                    .filter_map(|word| self.make(&state, word, &mut explored))
-                    .collect();
-                waiting.extend(next.iter().cloned());
-                explored.next.insert(state, next);
+            if explored.next.contains_key(&state) {
+                continue;
             }
+            if explored.next.len() == MOST_STATES {
+                explored.is_given_up = true;
+                break;
+            }
+            let words = self.words(state.at);
+            let next: Vec<_> =
+                words.iter().filter_map(|word| self.make(&state, word, &mut explored)).collect();
+            waiting.extend(next.iter().cloned());
+            explored.stood.insert(state.at);
+            explored.next.insert(state, next);
         }
         Some(explored)
     }
@@ -354,7 +417,7 @@ impl Game<'_> {
                 &moves[at..=at + moves[at + 1..].chars().take_while(char::is_ascii_digit).count()];
             states.push(
                 self.make(&states[states.len() - 1], word, log)
-                    .unwrap_or_else(|| panic!("{moves} at {at}")),
+                    .unwrap_or_else(|| panic!("the brute force refuses {moves} at {at}")),
             );
         }
         states
@@ -363,7 +426,11 @@ impl Game<'_> {
 
 impl Explored {
     pub fn stands_on(&self, spot: Spot) -> bool {
-        self.next.keys().any(|state| state.at == spot)
+        self.stood.contains(&spot)
+    }
+
+    pub fn stands_on_any(&self, spots: &[Spot]) -> bool {
+        spots.iter().any(|spot| self.stands_on(*spot))
     }
 
     /// The states from which a move can end on one of these spots.

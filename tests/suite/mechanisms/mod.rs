@@ -2,9 +2,13 @@
 //! editor.
 
 mod brute_force;
+mod brute_logic;
 mod editing;
 mod large;
 mod random;
+mod random_logic;
+mod random_plays;
+mod seeds;
 mod stories;
 mod verdicts;
 mod whole_games;

@@ -9,17 +9,42 @@ use crawlspace::unstable::edit::SeededRng;
 /// `(floor, y, x)`, so that spots sort in file order and then reading order.
 pub type Spot = (usize, i32, i32);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Opens,
+    Shuts,
+    Toggles,
+    Resets,
+    Adds,
+    Subtracts,
+    Stops,
+    Starts,
+}
+
+/// Each action with its key, in the order in which they are done.
+pub const ACTIONS: [(Action, &str); 8] = [
+    (Action::Opens, "opens"),
+    (Action::Shuts, "shuts"),
+    (Action::Toggles, "toggles"),
+    (Action::Resets, "resets"),
+    (Action::Adds, "adds"),
+    (Action::Subtracts, "subtracts"),
+    (Action::Stops, "stops"),
+    (Action::Starts, "starts"),
+];
+
+/// Its links to other items are their indexes.
 #[derive(Default, Clone)]
 pub struct Item {
     pub kind: &'static str,
     pub at: Spot,
-    /// Other items, by index: `opens`, `shuts` and `toggles`.
-    pub actions: [Vec<usize>; 3],
+    pub actions: Vec<(Action, usize)>,
+    pub release: Vec<(Action, usize)>,
     pub once: bool,
     pub open: Option<bool>,
     pub held_by: Vec<usize>,
     pub opened_by: Vec<usize>,
-    /// A door's `lock`, or a key's `type`.
+    /// A door's `lock`, a key's `type` or a socket's `takes`, as an index of [`METALS`].
     pub metal: Option<usize>,
     pub keep: bool,
     pub one_way: Option<usize>,
@@ -32,9 +57,17 @@ pub struct Item {
     pub reach: [i32; 2],
     /// The side of its square that a door or glass stands on.
     pub side: Option<usize>,
+    pub on: bool,
+    pub pressed_by: Option<&'static str>,
+    pub gives: Vec<usize>,
+    pub needs: u8,
+    pub most: Option<u8>,
+    pub count: u8,
+    pub order: Vec<usize>,
+    pub moves: u8,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Dungeon {
     /// For each floor and row, the height of each square in metres, or `None` for rock.
     pub floors: Vec<Vec<Vec<Option<i32>>>>,
@@ -43,9 +76,12 @@ pub struct Dungeon {
     /// Each thin wall, by a square and its south or west side.
     pub walls: BTreeSet<(Spot, usize)>,
     pub air: BTreeSet<Spot>,
+    /// Whether it is written in format 3 even if it has no edges or air.
+    pub has_logic: bool,
 }
 
 pub const WAYS: [&str; 4] = ["north", "east", "south", "west"];
+pub const METALS: [&str; 3] = ["iron", "gold", "gem"];
 pub const GATES: [&str; 3] = ["door", "pit", "teleporter"];
 pub const TRIGGERS: [&str; 5] = ["switch", "plate", "key", "chest", "pack"];
 
@@ -181,7 +217,8 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
         let (door, index) = (doors[rng.below(doors.len())], items.len());
         match rng.below(3) {
             0 => items[door].opened_by.push(index),
-            action => switch.actions[2 * (action - 1)].push(door),
+            1 => switch.actions.push((Action::Opens, door)),
+            _ => switch.actions.push((Action::Toggles, door)),
         }
         items.push(switch);
     }
@@ -190,7 +227,9 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
     for floor in floors.iter_mut().filter(|_| rng.below(3) == 0) {
         floor[2][1] = Some(0);
     }
-    Dungeon { floors, items: in_file_order(items), ..Dungeon::default() }
+    let mut order: Vec<_> = (0..items.len()).collect();
+    order.sort_by_key(|index| items[*index].at.0);
+    Dungeon { floors, items: reordered(&items, &order), ..Dungeon::default() }
 }
 
 /// A dungeon of one of the other sorts, with thin walls, air and glass, and most of its doors in
@@ -272,14 +311,13 @@ fn waiting_dungeon(rng: &mut SeededRng) -> Dungeon {
     Dungeon { floors: vec![floor], items, ..Dungeon::default() }
 }
 
-/// Sorts the items by floor, and keeps their links.
-fn in_file_order(items: Vec<Item>) -> Vec<Item> {
-    let mut numbered: Vec<_> = items.into_iter().enumerate().collect();
-    numbered.sort_by_key(|(_, item)| item.at.0);
-    let (order, mut items): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
+/// The items with these indexes, each still linked to the same others.
+pub fn reordered(items: &[Item], order: &[usize]) -> Vec<Item> {
+    let mut items: Vec<_> = order.iter().map(|old| items[*old].clone()).collect();
     for item in &mut items {
-        let actions = item.actions.iter_mut().flatten();
-        for link in actions.chain(&mut item.opened_by).chain(&mut item.to) {
+        let targets = item.actions.iter_mut().chain(&mut item.release).map(|(_, target)| target);
+        let lists = [&mut item.opened_by, &mut item.held_by, &mut item.order];
+        for link in targets.chain(lists.into_iter().flatten()).chain(&mut item.to) {
             *link = order.iter().position(|old| old == link).unwrap();
         }
     }
@@ -300,7 +338,11 @@ fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
             "plate" => 3,
             _ => 5,
         };
-        item.actions = [odds, odds + 1, odds].map(|odds| some(rng, &GATES, odds));
+        for (action, odds) in
+            [(Action::Opens, odds), (Action::Shuts, odds + 1), (Action::Toggles, odds)]
+        {
+            item.actions.extend(some(rng, &GATES, odds).into_iter().map(|gate| (action, gate)));
+        }
         item.once = ["switch", "plate"].contains(&item.kind) && rng.below(4) == 0;
     }
     if GATES.contains(&item.kind) {
@@ -326,7 +368,7 @@ fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
 impl Dungeon {
     pub fn sketch(&self) -> String {
         let has_sides = self.items.iter().any(|item| item.side.is_some());
-        let is_old = self.walls.is_empty() && self.air.is_empty() && !has_sides;
+        let is_old = self.walls.is_empty() && self.air.is_empty() && !has_sides && !self.has_logic;
         let mut sketch = if is_old { "format 2\n" } else { "format 3\n" }.to_owned();
         for (number, floor) in self.floors.iter().enumerate() {
             sketch += "floor\n";
@@ -362,46 +404,94 @@ impl Dungeon {
 
 impl Item {
     fn keys(&self, index: usize) -> String {
-        let [opens, shuts, toggles] = &self.actions;
-        let lists = [
-            ("opens", opens),
-            ("shuts", shuts),
-            ("toggles", toggles),
-            ("held_by", &self.held_by),
-            ("opened_by", &self.opened_by),
-        ];
-        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
-        let mut keys: Vec<_> = lists
-            .map(|(key, list)| {
-                format!(
-                    "{key} = {:?}",
-                    list.iter().map(|other| format!("t{other}")).collect::<Vec<_>>()
-                )
-            })
-            .collect();
+        let mut keys = self.links();
         let flags = [
             ("once", self.once),
             ("keep", self.keep),
             ("secret", self.secret),
             ("drops", self.drops),
+            ("on", self.on),
         ];
-        keys.extend(
-            flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| format!("{key} = true")),
-        );
-        keys.extend(self.open.map(|open| format!("open = {open}")));
-        let metal_key = if self.kind == "key" { "type" } else { "lock" };
-        keys.extend(
-            self.metal.map(|metal| format!("{metal_key} = \"{}\"", ["iron", "gold"][metal])),
-        );
-        keys.extend(self.one_way.map(|way| format!("one_way = \"{}\"", WAYS[way])));
-        keys.extend(self.to.map(|to| format!("to = \"t{to}\"")));
-        keys.extend((self.kind == "pack").then(|| "members = [\"bat\"]".to_owned()));
-        keys.extend(
-            (self.kind == "door" && self.side.is_none())
-                .then(|| format!("across = \"x\"{}", if self.is_wide { "" } else { "; span = 1" })),
-        );
-        keys.extend(self.side.map(|side| format!("side = \"{}\"", WAYS[side])));
+        for (key, is_set) in flags {
+            if is_set {
+                keys.push(format!("{key} = true"));
+            }
+        }
+        let numbers = [
+            ("needs", self.needs),
+            ("most", self.most.unwrap_or(0)),
+            ("count", self.count),
+            ("moves", self.moves),
+        ];
+        for (key, number) in numbers {
+            if number > 0 {
+                keys.push(format!("{key} = {number}"));
+            }
+        }
+        let metal_key = match self.kind {
+            "key" => "type",
+            "socket" => "takes",
+            _ => "lock",
+        };
+        let words = [
+            (metal_key, self.metal.map(|metal| METALS[metal])),
+            ("one_way", self.one_way.map(|way| WAYS[way])),
+            ("side", self.side.map(|side| WAYS[side])),
+            ("pressed_by", self.pressed_by),
+        ];
+        for (key, word) in words {
+            if let Some(word) = word {
+                keys.push(format!("{key} = {word:?}"));
+            }
+        }
+        if let Some(open) = self.open {
+            keys.push(format!("open = {open}"));
+        }
+        if !self.gives.is_empty() {
+            let metals: Vec<_> = self.gives.iter().map(|metal| METALS[*metal]).collect();
+            keys.push(format!("gives = {metals:?}"));
+        }
+        if self.kind == "pack" {
+            keys.push("members = [\"bat\"]".to_owned());
+        }
+        if self.kind == "door" && self.side.is_none() {
+            keys.push("across = \"x\"".to_owned());
+            if !self.is_wide {
+                keys.push("span = 1".to_owned());
+            }
+        }
         keys.push(format!("id = \"t{index}\""));
         keys.join("; ")
     }
+
+    /// The keys that name other items.
+    fn links(&self) -> Vec<String> {
+        let mut lists = vec![
+            ("held_by".to_owned(), self.held_by.clone()),
+            ("opened_by".to_owned(), self.opened_by.clone()),
+            ("order".to_owned(), self.order.clone()),
+        ];
+        for (table, wires) in [("", &self.actions), ("release.", &self.release)] {
+            // Backwards, since the order of the keys must not matter.
+            for (action, key) in ACTIONS.into_iter().rev() {
+                lists.push((format!("{table}{key}"), targets(wires, action).collect()));
+            }
+        }
+        let mut keys = Vec::new();
+        for (key, list) in lists {
+            let ids: Vec<_> = list.iter().map(|other| format!("t{other}")).collect();
+            if !ids.is_empty() {
+                keys.push(format!("{key} = {ids:?}"));
+            }
+        }
+        if let Some(to) = self.to {
+            keys.push(format!("to = \"t{to}\""));
+        }
+        keys
+    }
+}
+
+/// The items that one action names, in the order of its list.
+pub fn targets(wires: &[(Action, usize)], action: Action) -> impl Iterator<Item = usize> {
+    wires.iter().filter(move |(other, _)| *other == action).map(|(_, target)| *target)
 }

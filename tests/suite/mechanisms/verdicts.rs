@@ -1,5 +1,6 @@
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::ops::Range;
+//! The product's verdicts on random sheets, against those of the brute force.
+
+use std::collections::{BTreeSet, HashSet};
 
 use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::plan::Plan;
@@ -8,8 +9,9 @@ use crawlspace::unstable::travel::play::{self, Method, PlayQuestion, Plays, Solu
 use pathfinding::prelude::bfs_reach;
 
 use super::brute_force::{Explored, Game, State, beside};
-use super::random::{self, Dungeon, Spot, TRIGGERS};
-use crate::support::sketched;
+use super::random::{self, Dungeon, Spot};
+use super::random_logic::logic_dungeon;
+use super::seeds::{Coverage, for_each_seed};
 
 const CODES: [&str; 8] = [
     "no-way-out",
@@ -40,12 +42,16 @@ fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Spot)> {
 
 fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'static str, Spot)> {
     let keeping_shut = |kept_shut| Game { dungeon: game.dungeon, kept_shut }.explore().unwrap();
-    let wins = |plays: &Explored| exits.iter().any(|exit| plays.stands_on(*exit));
-    let secrets = game.items().filter(|(_, item)| item.secret).map(|(door, _)| door).collect();
+    let wins = |plays: &Explored| plays.stands_on_any(exits);
+    let secrets: Vec<_> =
+        game.items().filter(|(_, item)| item.secret).map(|(door, _)| door).collect();
     let mut found = Vec::new();
-    found.extend((!exits.is_empty() && !wins(plays)).then(|| ("no-way-out", exits[0])));
-    found
-        .extend((wins(plays) && !wins(&keeping_shut(secrets))).then(|| ("needs-secret", exits[0])));
+    if !exits.is_empty() && !wins(plays) {
+        found.push(("no-way-out", exits[0]));
+    }
+    if wins(plays) && !secrets.is_empty() && !wins(&keeping_shut(secrets)) {
+        found.push(("needs-secret", exits[0]));
+    }
     let mut spots = Vec::new();
     for (floor, rows) in game.dungeon.floors.iter().enumerate() {
         spots.extend(
@@ -57,8 +63,8 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
         let span = || spots.iter().copied().filter(|spot| game.covers(item, *spot));
         let is_missed = match item.kind {
             "plate" => !plays.arrived.contains(&item.at),
-            kind if TRIGGERS.contains(&kind) => !plays.next.keys().any(|state| state.fired[index]),
-            "stairs" | "rest" => !plays.stands_on(item.at),
+            "key" | "chest" | "pack" => !plays.next.keys().any(|it| it.items[index].has_acted),
+            "switch" | "socket" | "stairs" | "rest" => !plays.stands_on(item.at),
             kind => kind == "exit" && wins(plays) && !plays.stands_on(item.at),
         };
         let should_open = ["door", "cover"].contains(&item.kind)
@@ -117,7 +123,7 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
 /// Judges one method by itself. What it proves must be what the checks found, and its plays must be
 /// real. Returns whether it proved everything.
 fn judge_method(plan: &Plan, method: Method, truth: &Truth) -> bool {
-    let context = format!("{method:?} {}", truth.context);
+    let context = format!("by {method:?}");
     let best = Plays::search(plan, &Cancel::default()).unwrap().unwrap();
     let plays = Plays::search_by(plan, method, &Cancel::default()).unwrap().unwrap();
     let has_proven = |question| !plays.unproven.contains(&question);
@@ -144,7 +150,7 @@ fn judge_method(plan: &Plan, method: Method, truth: &Truth) -> bool {
         let door = plan.sheet().things_in_order().iter().position(|(key, _)| key == door).unwrap();
         let without =
             Game { dungeon: truth.game.dungeon, kept_shut: vec![door] }.explore().unwrap();
-        assert!(!truth.exits.iter().any(|exit| without.stands_on(*exit)), "{context}");
+        assert!(!without.stands_on_any(truth.exits), "{context}");
     }
     if has_proven(PlayQuestion::Traps) {
         assert_eq!(plays.traps.is_empty(), best.traps.is_empty(), "{context}");
@@ -173,135 +179,130 @@ struct Truth<'a> {
     winning: &'a HashSet<&'a State>,
     exits: &'a [Spot],
     can_be_won: bool,
-    context: &'a str,
 }
 
-/// Checks the dungeon of each seed, and counts how often each thing happened. One seed in
-/// `one_in` is also put to each method by itself.
-fn judge(
-    seeds: Range<u64>,
-    one_in: u64,
-    dungeon_of: fn(u64) -> Dungeon,
-) -> BTreeMap<String, usize> {
-    let seeds = std::env::var("MECHANISM_SEEDS").map_or(seeds, |range| {
-        let (first, end) = range.split_once("..").unwrap();
-        first.parse().unwrap()..end.parse().unwrap()
-    });
-    let mut seen = BTreeMap::<String, usize>::new();
-    for seed in seeds {
-        let mut dungeon = dungeon_of(seed);
-        let checked = sketched(&dungeon.sketch());
-        let context = format!("seed {seed}\n{}", dungeon.sketch());
-        // How far a door reaches is geometry, and no rule of play.
-        for (item, (key, thing)) in dungeon.items.iter_mut().zip(checked.sheet().things_in_order())
-        {
-            if let Some(door) = checked.plan().floor(thing.floor).door(key) {
-                item.reach = [thing.at.x - door.span.first.x, door.span.last.x - thing.at.x];
-            }
-        }
-        let game = Game { dungeon: &dungeon, kept_shut: Vec::new() };
-        let Some(plays) = game.explore() else {
-            assert!(play::start(checked.plan()).is_err(), "{context}");
-            continue;
-        };
-        let spots_of = |kind| {
-            game.items().filter(|(_, it)| it.kind == kind).map(|(_, it)| it.at).collect::<Vec<_>>()
-        };
-        let exits = spots_of("exit");
-        let wanted = by_brute_force(&game, &plays, &exits);
-        assert_eq!(by_the_checks(&checked), wanted, "{context}");
-        let mut happened: Vec<_> = wanted.iter().map(|(code, _)| (*code).to_owned()).collect();
+/// Judges the soft-locks that the checks report. Returns the moves of each.
+fn judge_traps(checked: &CheckedDocument, truth: &Truth, has_trap: bool) -> Vec<String> {
+    let mut plays = Vec::new();
+    for trap in checked.faults().filter(|found| found.fault.check.code == "soft-lock") {
+        let moves = trap.moves().expect("a soft-lock has moves");
+        assert_eq!(trap.replay().unwrap().play.unwrap().spelled(), moves);
+        let [.., before, after] = &truth.game.replay(&moves)[..] else { panic!("no moves") };
+        assert!(truth.winning.contains(before), "{moves} is lost before its last move");
+        assert!(!truth.winning.contains(after), "{moves} is no soft-lock");
+        let at = trap.fault.at.unwrap().square;
+        assert_eq!((at.y, at.x), (before.at.1, before.at.2), "{moves}");
+        plays.push(moves);
+    }
+    assert_eq!(!plays.is_empty(), has_trap, "whether there is a soft-lock");
+    plays
+}
 
-        if plays.crossed_a_weighted_plate {
-            happened.push("crossed a weighted plate".to_owned());
+/// Judges what `solve` says. Returns its moves, if it has any.
+fn judge_solution(plan: &Plan, truth: &Truth) -> Option<String> {
+    match play::solve(plan, &Cancel::default()).unwrap() {
+        Solution::Found(witness) => {
+            let moves = witness.play(plan).unwrap_or_else(|| panic!("{witness:?}")).spelled();
+            let end = truth.game.replay(&moves).pop().unwrap().at;
+            assert!(truth.exits.contains(&end), "{moves} does not end on an exit");
+            Some(moves)
         }
-        if plays.fell_through_air {
-            happened.push("fell through air".to_owned());
+        Solution::Impossible => {
+            assert!(!truth.can_be_won, "`solve` misses a way out");
+            None
         }
-        if plays.crossed.iter().any(|door| dungeon.items[*door].metal.is_some()) {
-            happened.push("went through a lock in an edge".to_owned());
-        }
-        if plays.disarmed_a_plate {
-            happened.push("disarmed a plate".to_owned());
-        }
+        Solution::NotProven => panic!("`solve` gives up"),
+    }
+}
 
-        let winning =
-            plays.winning(&if exits.is_empty() { spots_of("start") } else { exits.clone() });
-        let has_trap = winning
-            .iter()
-            .any(|state| plays.next[*state].iter().any(|next| !winning.contains(next)));
-        let traps: Vec<_> =
-            checked.faults().filter(|found| found.fault.check.code == "soft-lock").collect();
-        assert_eq!(!traps.is_empty(), has_trap, "{context}");
-        for trap in traps {
-            let moves = trap.moves().unwrap_or_else(|| panic!("{context}"));
-            assert_eq!(trap.replay().unwrap().play.unwrap().spelled(), moves);
-            let [.., before, after] = &game.replay(&moves)[..] else { panic!("{context}") };
-            assert!(winning.contains(before) && !winning.contains(after), "{moves} {context}");
-            let at = trap.fault.at.unwrap().square;
-            assert_eq!((at.y, at.x), (before.at.1, before.at.2), "{context}");
-            if moves.contains("p2") {
-                happened.push("pulled a second switch".to_owned());
-            }
-            happened.push(format!(
-                "soft-lock by {}",
-                moves.replace(['N', 'E', 'W'], "S").pop().unwrap()
-            ));
-        }
+/// Whether the party could get out if every timer were one move longer, or shorter.
+fn can_win_with_timers(dungeon: &Dungeon, change: i8) -> bool {
+    let mut dungeon = dungeon.clone();
+    for timer in dungeon.items.iter_mut().filter(|item| item.kind == "timer") {
+        timer.moves = timer.moves.saturating_add_signed(change).max(1);
+    }
+    let game = Game { dungeon: &dungeon, kept_shut: Vec::new() };
+    game.explore().unwrap().stands_on_any(&game.spots_of("exit"))
+}
 
-        let solution = play::solve(checked.plan(), &Cancel::default()).unwrap();
-        assert_eq!(
-            solution == Solution::Impossible,
-            !exits.iter().any(|exit| plays.stands_on(*exit)),
-            "{context}"
-        );
-        assert_ne!(solution, Solution::NotProven, "{context}");
-        if let Solution::Found(witness) = solution {
-            let moves = witness
-                .play(checked.plan())
-                .unwrap_or_else(|| panic!("{witness:?} {context}"))
-                .spelled();
-            assert!(exits.contains(&game.replay(&moves).pop().unwrap().at), "{moves} {context}");
-            if moves.contains("p2") {
-                happened.push("pulled a second switch".to_owned());
-            }
-            happened.extend(
-                ["p", "t", "d", ">"]
-                    .iter()
-                    .filter(|it| moves.contains(**it))
-                    .map(|it| format!("solved with {it}")),
-            );
+/// Compares every verdict on a dungeon, and returns what happened in it.
+fn judge(dungeon: &Dungeon, mut checked: CheckedDocument, by_each_method: bool) -> Vec<String> {
+    let game = Game { dungeon, kept_shut: Vec::new() };
+    let Some(plays) = game.explore() else {
+        assert!(play::start(checked.plan()).is_err());
+        return Vec::new();
+    };
+    if plays.is_given_up {
+        return vec!["too many states".to_owned()];
+    }
+    checked.finish();
+    let exits = game.spots_of("exit");
+    let wanted = by_brute_force(&game, &plays, &exits);
+    assert_eq!(by_the_checks(&checked), wanted, "the checks, and then the brute force");
+    let mut happened: Vec<_> = wanted.iter().map(|(code, _)| (*code).to_owned()).collect();
+    happened.extend(plays.happened.iter().map(|what| (*what).to_owned()));
+    if plays.crossed.iter().any(|door| dungeon.items[*door].metal.is_some()) {
+        happened.push("went through a lock in an edge".to_owned());
+    }
+
+    let goals = if exits.is_empty() { game.spots_of("start") } else { exits.clone() };
+    let winning = plays.winning(&goals);
+    let can_be_won = plays.stands_on_any(&exits);
+    let truth = Truth { game: &game, winning: &winning, exits: &exits, can_be_won };
+    let has_trap =
+        winning.iter().any(|state| plays.next[*state].iter().any(|next| !winning.contains(next)));
+    happened.push(format!("has a trap: {has_trap}"));
+    if has_trap && !plays.crossed.is_empty() && !checked.plan().has_mechanisms() {
+        happened.push("has a trap, a door in an edge and no mechanism".to_owned());
+    }
+    for moves in judge_traps(&checked, &truth, has_trap) {
+        if moves.contains("p2") {
+            happened.push("pulled a second switch".to_owned());
         }
-        if seed % one_in == one_in - 1 {
-            let can_be_won = exits.iter().any(|exit| plays.stands_on(*exit));
-            let truth = Truth {
-                game: &game,
-                winning: &winning,
-                exits: &exits,
-                can_be_won,
-                context: &context,
-            };
-            for method in [Method::Layers, Method::Saturation] {
-                assert!(judge_method(checked.plan(), method, &truth), "{method:?} {context}");
-            }
-            let is_settled = judge_method(checked.plan(), Method::SharedKeys, &truth);
-            happened.push(format!("settled without counting keys: {is_settled}"));
-        }
-        if has_trap && !plays.crossed.is_empty() && !checked.plan().has_mechanisms() {
-            happened.push("has a trap, a door in an edge and no mechanism".to_owned());
-        }
-        happened.push(format!("has a trap: {has_trap}"));
-        for what in happened {
-            *seen.entry(what).or_default() += 1;
+        let fatal = moves.replace(['N', 'E', 'W'], "S").pop().unwrap();
+        happened.push(format!("soft-lock by {fatal}"));
+    }
+
+    let solution = judge_solution(checked.plan(), &truth).unwrap_or_default();
+    if solution.contains("p2") {
+        happened.push("pulled a second switch".to_owned());
+    }
+    for letter in ['p', 't', 'd', '>'] {
+        if solution.contains(letter) {
+            happened.push(format!("solved with {letter}"));
         }
     }
-    println!("{seen:#?}");
-    seen
+
+    if by_each_method {
+        for method in [Method::Layers, Method::Saturation] {
+            assert!(judge_method(checked.plan(), method, &truth), "{method:?} gives up");
+        }
+        let is_settled = judge_method(checked.plan(), Method::SharedKeys, &truth);
+        happened.push(format!("settled without counting keys: {is_settled}"));
+    }
+
+    // This only measures the seeds, so it is not worth a second look at a large game.
+    if plays.happened.contains("a timer ran out") && plays.next.len() < 500 {
+        if can_be_won && !can_win_with_timers(dungeon, -1) {
+            happened.push("a timer is just long enough".to_owned());
+        }
+        if !can_be_won && can_win_with_timers(dungeon, 1) {
+            happened.push("a timer is one move short".to_owned());
+        }
+    }
+    happened
+}
+
+/// Judges the dungeon of each seed. One seed in `one_in` is also put to each method by itself.
+fn judge_seeds(count: u64, one_in: u64, dungeon_of: fn(u64) -> Dungeon) -> Coverage {
+    for_each_seed(count, dungeon_of, |seed, dungeon, checked| {
+        judge(dungeon, checked, seed % one_in == one_in - 1)
+    })
 }
 
 #[test]
 fn brute_force_agrees_on_several_floors_with_shared_and_spare_keys() {
-    let seen = judge(0..400, 1, random::keyed_dungeon);
+    let coverage = judge_seeds(400, 1, random::keyed_dungeon);
     let wanted = [
         "no-way-out",
         "never-opens",
@@ -310,14 +311,14 @@ fn brute_force_agrees_on_several_floors_with_shared_and_spare_keys() {
         "has a trap: true",
         "has a trap: false",
     ];
-    assert!(wanted.iter().all(|what| seen.get(*what) >= Some(&5)), "{seen:?}");
-    let left_open = seen.get("settled without counting keys: false").unwrap_or(&0);
-    assert!(seen["settled without counting keys: true"] > 20 * left_open, "{seen:?}");
+    coverage.assert_at_least(5, &wanted);
+    coverage.assert_rare(21, "settled without counting keys: false");
+    coverage.assert_rare(100, "too many states");
 }
 
 #[test]
 fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
-    let seen = judge(0..6000, 3, random::dungeon);
+    let coverage = judge_seeds(6000, 3, random::dungeon);
     let wanted = [
         "soft-lock by S",
         "soft-lock by p",
@@ -328,12 +329,14 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         "crossed a weighted plate",
         "disarmed a plate",
     ];
-    assert!(CODES[..7].iter().chain(&wanted).all(|what| seen.get(*what) >= Some(&20)), "{seen:?}");
+    coverage.assert_at_least(20, &CODES[..7]);
+    coverage.assert_at_least(20, &wanted);
+    coverage.assert_rare(100, "too many states");
 }
 
 #[test]
 fn brute_force_agrees_on_thin_walls_doors_in_edges_and_air() {
-    let seen = judge(0..6000, 3, random::walled_dungeon);
+    let coverage = judge_seeds(6000, 3, random::walled_dungeon);
     let wanted = [
         "fell through air",
         "went through a lock in an edge",
@@ -341,5 +344,60 @@ fn brute_force_agrees_on_thin_walls_doors_in_edges_and_air() {
         "soft-lock by S",
         "solved with p",
     ];
-    assert!(CODES[..7].iter().chain(&wanted).all(|what| seen.get(*what) >= Some(&20)), "{seen:?}");
+    coverage.assert_at_least(20, &CODES[..7]);
+    coverage.assert_at_least(20, &wanted);
+    coverage.assert_rare(100, "too many states");
 }
+
+#[test]
+fn logic_verdicts_equal_those_of_brute_force() {
+    let coverage = judge_seeds(3000, 1, logic_dungeon);
+    let wanted = [
+        "has a trap: true",
+        "has a trap: false",
+        "soft-lock by S",
+        "soft-lock by p",
+        "solved with p",
+        "solved with d",
+        "solved with >",
+        "fell through air",
+        "went through a lock in an edge",
+        "a timer is just long enough",
+        "a timer is one move short",
+    ];
+    coverage.assert_at_least(10, &CODES[..7]);
+    coverage.assert_at_least(10, &wanted);
+    coverage.assert_at_least(10, &RULES_OF_LOGIC);
+    coverage.assert_rare(100, "too many states");
+}
+
+/// What the brute force notes as it plays.
+const RULES_OF_LOGIC: [&str; 27] = [
+    "a chest or a pack gave an item",
+    "a counter acted",
+    "a counter or a sequence only changed",
+    "a counter stayed within its bounds",
+    "a counter was released",
+    "a plate was released",
+    "a running timer was started afresh",
+    "a running timer was stopped",
+    "a sequence acted",
+    "a sequence was put back to its second place",
+    "a sequence was put back to its start",
+    "a sequence was released",
+    "a socket acted",
+    "a socket refused a key with `keep`",
+    "a socket was released",
+    "a switch or a socket stayed on",
+    "a switch was released",
+    "a timer added to a counter",
+    "a timer opened a pit under the party",
+    "a timer ran out",
+    "a timer started another",
+    "a timer started itself",
+    "a weight made a plate act",
+    "an action named a thing twice",
+    "crossed a plate that only a weight presses",
+    "logic completed `opened_by`",
+    "two timers ran out in one move",
+];

@@ -1,7 +1,7 @@
 //! What a clip names outside itself stays true until it is pasted.
 
 use crawlspace::unstable::editor::Editor;
-use crawlspace::unstable::sheet::WireKind;
+use crawlspace::unstable::sheet::{WireAction, WireKind};
 
 use crate::support::{Folder, editor, faults, read, run, saved, thing};
 

@@ -18,6 +18,7 @@ mod mechanism;
 mod naming;
 mod revise;
 mod stretches;
+mod timers;
 mod triggers;
 
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! How messages name things: as a designer would, and never by an id that the editor made up.
 
 use super::Plan;
-use crate::sheet::{Expect, FloorKey, Id, Link, Thing, ThingKey, Who, words};
+use crate::sheet::{Expect, FloorKey, Id, Kind, Link, Name, Thing, ThingKey, Who, words};
 
 impl Plan {
     /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
@@ -41,6 +41,20 @@ impl Plan {
         let holders = self.circuit().gate(gate).holders();
         let ids = holders.iter().filter_map(|holder| self.thing(*holder).id.as_ref());
         words::list(ids.map(|id| self.link_name(&id.link(), floor)))
+    }
+
+    /// `iron key`, or just `gem` for a type that no door takes and that is no key to look at: one
+    /// that goes in a socket, or is loot.
+    pub(crate) fn item_name(&self, key_type: &Name) -> String {
+        let takers = self.locks_of(key_type);
+        let opens_a_door = takers.iter().any(|taker| self.thing(*taker).lock.is_some());
+        let lies_as_a_key =
+            self.keys_of(key_type).iter().all(|it| self.thing(*it).kind == Kind::Key);
+        if opens_a_door || (takers.is_empty() && lies_as_a_key) {
+            format!("{key_type} key")
+        } else {
+            key_type.to_string()
+        }
     }
 
     /// An expectation in words: `ogre cannot get from yard to bed`.

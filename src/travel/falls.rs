@@ -38,9 +38,9 @@ pub(crate) trait Rider: Sized {
 }
 
 /// A rider that has come to a square, and may be carried on from it.
-struct Ride<R> {
-    rider: R,
-    at: Place,
+pub(crate) struct Ride<R> {
+    pub rider: R,
+    pub at: Place,
     arrival: Arrival,
     /// Each pit acts at most once in a move. Air acts every time, and never leads round in a ring.
     used: OrdSet<ThingKey>,
@@ -86,38 +86,44 @@ pub(crate) fn bottomless_pits(plan: &Plan, place: Place) -> impl Iterator<Item =
     pits.filter(|(_, pit)| good_landing(plan, pit).is_none()).map(|(key, _)| key)
 }
 
-/// Lets a teleporter send the party, and then each pit or air under it drop it. Returns every way
-/// that this can go, each with the square that it ends on.
-pub(crate) fn carry<R: Rider>(
-    plan: &Plan,
-    at: Place,
-    arrival: Arrival,
-    rider: R,
-) -> Vec<(Place, R)> {
-    let mut rides = vec![Ride { rider, at, arrival, used: OrdSet::new() }];
-    let mut ends = Vec::new();
-    while let Some(Ride { rider, at, arrival, used }) = rides.pop() {
-        let mut staying = Some(rider);
-        for carrier in carriers(plan, at, arrival) {
-            if carrier.gate.is_some_and(|gate| used.contains(&gate)) {
-                continue;
-            }
-            let Some(rider) = staying else { break };
-            let open = match carrier.gate {
-                Some(gate) => rider.branch_on_open(gate, at),
-                None => Branches::decided(rider, true),
-            };
-            if let Some(mut rider) = open.holds {
-                rider.land(carrier);
-                let mut used = used.clone();
-                used.extend(carrier.gate);
-                rides.push(Ride { rider, at: carrier.landing, arrival: Arrival::Otherwise, used });
-            }
-            staying = open.fails;
-        }
-        if let Some(rider) = staying {
-            ends.push((at, rider));
-        }
+impl<R: Rider> Ride<R> {
+    pub(crate) fn new(rider: R, at: Place, arrival: Arrival) -> Self {
+        Self { rider, at, arrival, used: OrdSet::new() }
     }
-    ends
+
+    /// Lets a teleporter send the party, and then each pit or air under it drop it. Returns every
+    /// way that this can go, each on the square that it ends on.
+    pub(crate) fn go_on(self, plan: &Plan) -> Vec<Self> {
+        let mut rides = vec![self];
+        let mut ends = Vec::new();
+        while let Some(Ride { rider, at, arrival, used }) = rides.pop() {
+            let mut staying = Some(rider);
+            for carrier in carriers(plan, at, arrival) {
+                if carrier.gate.is_some_and(|gate| used.contains(&gate)) {
+                    continue;
+                }
+                let Some(rider) = staying else { break };
+                let open = match carrier.gate {
+                    Some(gate) => rider.branch_on_open(gate, at),
+                    None => Branches::decided(rider, true),
+                };
+                if let Some(mut rider) = open.holds {
+                    rider.land(carrier);
+                    let mut used = used.clone();
+                    used.extend(carrier.gate);
+                    rides.push(Ride {
+                        rider,
+                        at: carrier.landing,
+                        arrival: Arrival::Otherwise,
+                        used,
+                    });
+                }
+                staying = open.fails;
+            }
+            if let Some(rider) = staying {
+                ends.push(Ride { rider, at, arrival: Arrival::Otherwise, used });
+            }
+        }
+        ends
+    }
 }

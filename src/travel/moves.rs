@@ -1,6 +1,6 @@
 //! The one source of moves: everything that a body could try from a place, and what comes of each.
 
-use super::falls::{self, Arrival, Branches, Carrier, Rider};
+use super::falls::{self, Arrival, Branches, Carrier, Ride, Rider};
 use super::{Mover, PitRule, Reason, Stop};
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Place, Square, Thing, ThingKey};
@@ -100,7 +100,7 @@ impl<'a> Mover<'a> {
         if !is_moved || is_kept_out {
             return None;
         }
-        let (end, _) = falls::carry(self.plan, entered, arrival, self).pop()?;
+        let end = Ride::new(self, entered, arrival).go_on(self.plan).pop()?.at;
         Some(end)
     }
 

@@ -8,6 +8,7 @@
 
 mod blockages;
 mod budget;
+mod clocks;
 mod diagram;
 mod drift;
 mod last_resort;
@@ -240,7 +241,7 @@ impl Plays {
 
     /// False only where it is proven that no play fires a trigger, or stands on any other thing.
     pub(crate) fn may_reach(&self, plan: &Plan, thing: &Thing) -> bool {
-        let needs_only_arrival = thing.is_trigger() && !thing.is_lever();
+        let needs_only_arrival = thing.fires_on_arrival();
         let mut places =
             plan.floor(thing.floor).firing_squares(thing).map(|square| square.on(thing.floor));
         places.any(|place| {

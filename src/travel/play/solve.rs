@@ -89,6 +89,6 @@ fn witness(sheet: &Prepared, (deeds, goal): &Win) -> Result<Witness, Cancelled> 
     let exits = exits(sheet.plan).filter(|exit| sheet.regions.of(*exit) == Some(*goal));
     let nearest = exits
         .min_by_key(|exit| (exit.floor != after.at.floor, exit.square.distance(after.at.square)));
-    witness.0.extend(nearest.map(|to| Leg { to, then: None }));
+    witness.0.extend(nearest.map(Leg::walk_to));
     Ok(witness)
 }

@@ -2,14 +2,16 @@
 
 use super::rules::{Happening, Machine, Party};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, Thing, ThingKey, words};
+use crate::sheet::{Kind, Name, Place, Presser, Thing, ThingKey, words};
 use crate::travel::falls::Carrier;
 
 /// The most gates that one phrase names.
 const MOST_GATES: usize = 4;
+/// A timer that never stops is told of only while the party is this near to a gate that it moves.
+const EARSHOT: i32 = 3;
 
-/// A phrase for each thing that happens in one move. The last one says which gates the move has
-/// opened and shut.
+/// A phrase for each thing that happens in one move. The last one says what that has done to
+/// counters, sequences, timers and gates.
 pub(crate) fn narrate(
     machine: &Machine,
     plan: &Plan,
@@ -17,32 +19,21 @@ pub(crate) fn narrate(
     after: &Party,
     happenings: &[Happening],
 ) -> Vec<String> {
-    let narrator = Narrator { machine, plan, before };
-    let mut phrases: Vec<_> =
-        happenings.iter().map(|happening| narrator.phrase(*happening)).collect();
+    let narrator = Narrator { machine, plan, before, after, happenings };
+    let mut phrases: Vec<_> = happenings.iter().filter_map(|it| narrator.phrase(*it)).collect();
     if phrases.is_empty() && !machine.holds_a_gate(before.at) && !machine.holds_a_gate(after.at) {
         return phrases;
     }
-    let unlike = after.gates_unlike(before, machine);
-    let moved = [("opens", true), ("shuts", false)].into_iter().filter_map(|(verb, is_open)| {
-        let has_moved = |gate: &ThingKey| {
-            after.finds_open(machine, *gate) == is_open
-                && !happenings.contains(&Happening::Unlocked(*gate))
-        };
-        let gates: Vec<_> = unlike.iter().copied().filter(has_moved).collect();
-        let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
-        let named = gates.iter().take(MOST_GATES).map(|gate| plan.thing(*gate));
-        let named = named.map(|gate| plan.seen_from(gate, after.at.floor));
-        (!gates.is_empty()).then(|| format!("{verb} {}", words::list(named.chain(more))))
-    });
-    let moved = moved.collect::<Vec<_>>().join(", and ");
-    if !moved.is_empty() {
+    let mut effects: Vec<_> =
+        machine.things_with_registers().filter_map(|it| narrator.change_to(it)).collect();
+    effects.extend(narrator.gates_moved());
+    if !effects.is_empty() {
         let (way, plate) =
             if machine.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
         let cause = phrases
             .pop()
             .unwrap_or_else(|| format!("steps {way} the plate at {}", narrator.place(plate)));
-        phrases.push(format!("{cause}, which {moved}"));
+        phrases.push(format!("{cause}, which {}", effects.join(", and ")));
     }
     phrases
 }
@@ -51,13 +42,28 @@ struct Narrator<'a> {
     machine: &'a Machine,
     plan: &'a Plan,
     before: &'a Party,
+    after: &'a Party,
+    happenings: &'a [Happening],
 }
 
 impl Narrator<'_> {
-    fn phrase(&self, happening: Happening) -> String {
-        match happening {
-            Happening::Fired(key) => self.firing(self.plan.thing(key)),
-            Happening::Unlocked(key) => self.unlocking(self.plan.thing(key)),
+    /// `None` for what another phrase tells, or is not worth telling.
+    fn phrase(&self, happening: Happening) -> Option<String> {
+        Some(match happening {
+            Happening::Fired(key) => self.firing(key)?,
+            Happening::WentOff(key) => self.going_off(self.plan.thing(key))?,
+            Happening::Stuck(key) => {
+                let thing = self.plan.thing(key);
+                match &thing.takes {
+                    Some(item) => format!(
+                        "cannot get the {} out of {}",
+                        self.plan.item_name(item),
+                        self.thing(thing)
+                    ),
+                    None => format!("cannot pull back {}", self.thing(thing)),
+                }
+            }
+            Happening::Unlocked(key) => self.unlocking(self.plan.thing(key))?,
             Happening::Carried(Carrier { gate, from, landing }) => {
                 let how = match gate.map(|key| self.plan.thing(key)) {
                     Some(pit) if pit.kind == Kind::Pit => {
@@ -72,37 +78,141 @@ impl Narrator<'_> {
             Happening::PutWeight(place) => {
                 format!("puts a weight on the plate at {}", self.place(place))
             }
-        }
+        })
     }
 
-    fn firing(&self, trigger: &Thing) -> String {
-        let verb = match (trigger.kind, trigger.key_type()) {
-            (_, Some(key_type)) => {
-                return format!("picks up the {key_type} key at {}", self.place(trigger.place()));
-            }
-            (Kind::Key, _) => "picks up",
-            (Kind::Switch, _) => "pulls",
-            (Kind::Plate, _) => "steps on",
-            (Kind::Chest, _) => "opens",
-            (Kind::Pack, _) => "fights",
+    fn firing(&self, key: ThingKey) -> Option<String> {
+        let trigger = self.plan.thing(key);
+        let named = self.thing(trigger);
+        if let Some(key_type) = trigger.key_type() {
+            return Some(format!(
+                "picks up the {} at {}",
+                self.plan.item_name(&key_type),
+                self.place(trigger.place())
+            ));
+        }
+        let verb = match trigger.kind {
+            Kind::Counter | Kind::Sequence => return None,
+            Kind::Plate if trigger.pressed_by == Some(Presser::Weight) => return None,
+            Kind::Timer if self.ticks_unheard(key) => return None,
+            Kind::Timer => return Some(format!("lets {named} run out")),
+            Kind::Socket => return self.filling(trigger),
+            Kind::Key => "picks up",
+            Kind::Switch => "pulls",
+            Kind::Plate => "steps on",
+            Kind::Chest => "opens",
+            Kind::Pack => "fights",
             _ => "fires",
         };
-        format!("{verb} {}", self.thing(trigger))
+        if trigger.gives.is_empty() {
+            return Some(format!("{verb} {named}"));
+        }
+        let gifts = trigger.gives.iter().map(|gift| words::one(&self.plan.item_name(gift)));
+        Some(format!("{verb} {named} and gets {}", words::list(gifts)))
     }
 
-    fn unlocking(&self, door: &Thing) -> String {
-        let (named, Some(lock)) = (self.thing(door), &door.lock) else {
-            return String::new();
-        };
-        let carried = self.before.keys(self.machine, lock);
-        match carried.spare {
-            _ if carried.has_kept => format!("unlocks {named} with the {lock} key"),
-            _ if self.plan.keys_of(lock).len() == 1 => {
-                format!("spends the only {lock} key on {named}")
+    fn going_off(&self, trigger: &Thing) -> Option<String> {
+        let named = self.thing(trigger);
+        match trigger.kind {
+            Kind::Switch => Some(format!("pulls back {named}")),
+            Kind::Socket => Some(format!(
+                "takes the {} from {named}",
+                self.plan.item_name(trigger.takes.as_ref()?)
+            )),
+            Kind::Plate if trigger.is_pressed_by(Presser::Party) => {
+                Some(format!("steps off {named}"))
             }
-            1 => format!("spends its one {lock} key on {named}"),
-            held => format!("spends one of its {held} {lock} keys on {named}"),
+            _ => None,
         }
+    }
+
+    fn filling(&self, socket: &Thing) -> Option<String> {
+        let item = self.one_of(socket.takes.as_ref()?);
+        let named = self.thing(socket);
+        Some(if socket.once {
+            format!("leaves {item} in {named}, which keeps it")
+        } else {
+            format!("puts {item} in {named}")
+        })
+    }
+
+    fn unlocking(&self, door: &Thing) -> Option<String> {
+        let named = self.thing(door);
+        let lock = door.lock.as_ref()?;
+        if self.before.keys(self.machine, lock).has_kept {
+            return Some(format!("unlocks {named} with the {lock} key"));
+        }
+        Some(format!("spends {} on {named}", self.one_of(lock)))
+    }
+
+    /// The key that the party parts with: `the only iron key`, or `one of its 2 gems`.
+    fn one_of(&self, key_type: &Name) -> String {
+        let item = self.plan.item_name(key_type);
+        match self.before.keys(self.machine, key_type).spare {
+            _ if self.plan.key_count(key_type) == 1 => format!("the only {item}"),
+            1 => format!("its one {item}"),
+            held => format!("one of its {}", words::count(held, &item)),
+        }
+    }
+
+    /// What the move has done to a counter, a sequence or a timer, beyond counting it down.
+    fn change_to(&self, key: ThingKey) -> Option<String> {
+        let thing = self.plan.thing(key);
+        let before = self.before.reading(self.machine, key)?.number;
+        let after = self.after.reading(self.machine, key)?.number;
+        let has_fired = self.happenings.contains(&Happening::Fired(key));
+        if before == after && !has_fired {
+            return None;
+        }
+        let named = self.thing(thing);
+        match thing.kind {
+            Kind::Counter if has_fired => Some(format!("brings {named} to {}", thing.needs?)),
+            Kind::Counter => Some(format!("brings {named} to {after}")),
+            Kind::Sequence if has_fired => Some(format!("completes {named}")),
+            Kind::Sequence if after > before => Some(format!("is right for {named}")),
+            Kind::Sequence => Some(format!("sets back {named}")),
+            Kind::Timer if has_fired || self.ticks_unheard(key) => None,
+            Kind::Timer if after > before => Some(format!("starts {named}")),
+            Kind::Timer if after == 0 => Some(format!("stops {named}")),
+            _ => None,
+        }
+    }
+
+    /// `opens the door at 3,3`, and the same for those that it shuts.
+    fn gates_moved(&self) -> Vec<String> {
+        let mut moved = self.after.gates_unlike(self.before, self.machine);
+        moved.retain(|gate| !self.happenings.contains(&Happening::Unlocked(*gate)));
+        moved.retain(|gate| !self.machine.is_restless(*gate) || self.is_in_earshot(*gate));
+        let mut clauses = Vec::new();
+        for (verb, is_open) in [("opens", true), ("shuts", false)] {
+            let gates =
+                moved.iter().filter(|it| self.after.finds_open(self.machine, **it) == is_open);
+            let mut names: Vec<_> = gates
+                .map(|gate| self.plan.seen_from(self.plan.thing(*gate), self.after.at.floor))
+                .collect();
+            if names.len() > MOST_GATES {
+                let more = names.drain(MOST_GATES..).count();
+                names.push(format!("{more} more"));
+            }
+            if !names.is_empty() {
+                clauses.push(format!("{verb} {}", words::list(names)));
+            }
+        }
+        clauses
+    }
+
+    /// Whether a timer moves only gates that are for ever moving, and none of them is near.
+    fn ticks_unheard(&self, timer: ThingKey) -> bool {
+        let gates = self.plan.gates_moved_by(timer);
+        gates.iter().all(|gate| self.machine.is_restless(*gate) && !self.is_in_earshot(*gate))
+    }
+
+    fn is_in_earshot(&self, gate: ThingKey) -> bool {
+        let gate = self.plan.thing(gate);
+        let is_near = |party: &Party| {
+            party.at.floor == gate.floor && party.at.square.distance(gate.at) <= EARSHOT
+        };
+        is_near(self.before) || is_near(self.after)
     }
 
     fn thing(&self, thing: &Thing) -> String {

@@ -306,9 +306,10 @@ impl PlaySurvey {
 /// With the party off the gate's plates, and then on each of them.
 fn situations_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Situation> {
     let mut ways = vec![(None, sheet.machine.is_open(gate, None))];
-    for &plate in sheet.plan.circuit().gate(gate).holders() {
-        let place = sheet.plan.thing(plate).place();
-        if let Some(region) = sheet.regions.of(place) {
+    for &holder in sheet.plan.circuit().gate(gate).holders() {
+        let holder = sheet.plan.thing(holder);
+        let place = holder.place();
+        if let Some(region) = sheet.regions.of(place).filter(|_| holder.is_plate()) {
             ways.push((Some(region), sheet.machine.is_open(gate, place)));
         }
     }

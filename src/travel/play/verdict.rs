@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::budget::{Budget, within_budget};
+use super::clocks::Clocks;
 use super::model::{Bound, MODEL_BUDGET, Model, Prepared, Sites};
 use super::regions::Regions;
 use super::rules::Machine;
@@ -49,14 +50,22 @@ pub(super) fn with_prepared<T>(
 ) -> Result<(Regions, Option<T>), Cancelled> {
     let machine = &Machine::of(plan);
     let budget = &Budget::new(MODEL_BUDGET, cancel);
-    let (regions, sites) = Sites::scan(plan, machine, cancel)?;
+    let no_clocks = &Clocks::default();
+    let (mut regions, mut sites) = Sites::scan(plan, machine, no_clocks, cancel)?;
+    let Some(clocks) = &within_budget(Clocks::of(plan, &regions, &sites, start, budget))? else {
+        return Ok((regions, None));
+    };
+    if !machine.timers().is_empty() {
+        (regions, sites) = Sites::scan(plan, machine, clocks, cancel)?;
+    }
     let Some(model) = &within_budget(Model::new(plan, &regions, &sites, start, budget))? else {
         return Ok((regions, None));
     };
     let Some(bound) = &within_budget(Bound::from(model, &model.start, budget))? else {
         return Ok((regions, None));
     };
-    let result = work(&Prepared { plan, machine, regions: &regions, model, bound, start, cancel })?;
+    let result =
+        work(&Prepared { plan, machine, clocks, regions: &regions, model, bound, start, cancel })?;
     Ok((regions, Some(result)))
 }
 

@@ -110,9 +110,11 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Whether a door or a cover bars the way onto a square, while the party stands on no plate.
+    /// Whether a door or a cover bars the way onto a square, or may at any moment, while the party
+    /// stands on no plate.
     fn is_shut(&self, how: PartyMove, onto: Place, machine: &Machine, party: &Party) -> bool {
-        let is_shut = |gate| !party.settings.holds(&machine.is_open(gate, None));
+        let is_shut =
+            |gate| machine.is_restless(gate) || !party.settings.holds(&machine.is_open(gate, None));
         self.busy.contains(&onto) && how.barriers(self.plan, onto).into_iter().any(is_shut)
     }
 }

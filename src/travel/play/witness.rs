@@ -12,11 +12,26 @@ use crate::sheet::Place;
 pub struct Witness(pub Vec<Leg>);
 
 /// The party walks to a square, disturbing nothing on the way there, and then may make one move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Leg {
     pub to: Place,
+    /// Where a timer never stops, the party first waits until these bits have these values.
+    pub(crate) phase: Vec<(Bit, bool)>,
     pub then: Option<PartyMove>,
 }
+
+impl Leg {
+    pub(crate) fn walk_to(to: Place) -> Self {
+        Self { to, phase: Vec::new(), then: None }
+    }
+
+    pub(crate) fn moving_from(square: Place, party_move: PartyMove) -> Self {
+        Self { then: Some(party_move), ..Self::walk_to(square) }
+    }
+}
+
+/// No phase is longer in coming, unless the witness is from another plan.
+const LONGEST_WAIT: usize = 1_000_000;
 
 /// A play in full.
 #[derive(Debug)]
@@ -73,10 +88,23 @@ impl Witness {
             for pair in path.windows(2) {
                 moves.push(move_between(plan, pair[0], pair[1])?);
             }
-            // Nothing that matters happens before the last move of a walk.
-            if let [.., before, _] = path[..] {
-                party.at = before;
-                party = party.after(machine, plan, *moves.last()?)?.0;
+            // Nothing that matters happens before the last move of a walk, unless time passes.
+            let skipped =
+                if machine.timers().is_empty() { moves.len().saturating_sub(1) } else { 0 };
+            for (from, party_move) in path.iter().zip(&moves).skip(skipped) {
+                party.at = *from;
+                party = party.after(machine, plan, *party_move)?.0;
+            }
+            while leg
+                .phase
+                .iter()
+                .any(|(bit, value)| party.settings.0.contains(bit.index()) != *value)
+            {
+                if moves.len() > LONGEST_WAIT {
+                    return None;
+                }
+                party = party.after(machine, plan, PartyMove::Wait)?.0;
+                moves.push(PartyMove::Wait);
             }
             if let Some(party_move) = leg.then {
                 party = party.after(machine, plan, party_move)?.0;
@@ -138,10 +166,8 @@ impl Playthrough {
     fn record(&mut self, plan: &Plan, before: &Party, after: &Party, happenings: &[Happening]) {
         let count = self.moves.len();
         self.path.push(after.at);
-        if !happenings.is_empty() {
-            let flipped = before.settings.0.symmetric_difference(&after.settings.0);
-            self.flips.extend(flipped.map(|bit| (count, Bit(bit as u32))));
-        }
+        let flipped = before.settings.0.symmetric_difference(&after.settings.0);
+        self.flips.extend(flipped.map(|bit| (count, Bit(bit as u32))));
         let phrases = story::narrate(&self.machine, plan, before, after, happenings);
         self.steps.extend(phrases.into_iter().map(|step| (count, step)));
     }

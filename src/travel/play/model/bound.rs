@@ -46,7 +46,7 @@ impl Bound {
                 let transition = &model.transitions[id];
                 budget.spend(transition.cost)?;
                 next += 1;
-                if !transition.ops.iter().all(|op| self.may_hold(op.cond())) {
+                if !self.may_do_all_of(&transition.ops) {
                     again.push(id);
                 }
                 has_grown |= self.try_transition(model, id);
@@ -61,15 +61,10 @@ impl Bound {
         let transition = &model.transitions[id];
         let mut has_grown = false;
         for op in &transition.ops {
-            match (op, self.may_hold(op.cond())) {
-                (Op::Require(_), false) => return has_grown,
-                (Op::When(_, changes), true) => {
-                    for change in changes {
-                        has_grown |= self.add_values(*change);
-                    }
-                }
-                _ => {}
+            if matches!(op, Op::Require(cond) if !self.may_hold(cond)) {
+                return has_grown;
             }
+            has_grown |= self.try_op(op);
         }
         self.transitions.insert(id);
         if !self.regions.put(transition.to.index()) {
@@ -77,6 +72,45 @@ impl Bound {
             self.waiting.extend(model.leaving(transition.to).map(|(id, _)| id));
         }
         has_grown
+    }
+
+    /// Returns whether it gave a bit a new value.
+    fn try_op(&mut self, op: &Op) -> bool {
+        let mut has_grown = false;
+        match op {
+            Op::When(cond, changes) if self.may_hold(cond) => {
+                for change in changes {
+                    has_grown |= self.add_values(*change);
+                }
+            }
+            Op::Choose(cond, choice) => {
+                for (holds, may_be_so) in
+                    [(true, self.may_hold(cond)), (false, self.may_fail(cond))]
+                {
+                    for op in choice.ops(holds).iter().filter(|_| may_be_so) {
+                        has_grown |= self.try_op(op);
+                    }
+                }
+            }
+            Op::Require(_) | Op::When(..) => {}
+        }
+        has_grown
+    }
+
+    fn may_do_all_of(&self, ops: &[Op]) -> bool {
+        ops.iter().all(|op| match op {
+            Op::Choose(cond, choice) => {
+                self.may_hold(cond)
+                    && self.may_fail(cond)
+                    && self.may_do_all_of(&choice.then)
+                    && self.may_do_all_of(&choice.otherwise)
+            }
+            Op::Require(cond) | Op::When(cond, _) => self.may_hold(cond),
+        })
+    }
+
+    fn may_fail(&self, cond: &Cond) -> bool {
+        !cond.holds(&|bit, value| !self.values[usize::from(!value)][bit.index()])
     }
 
     fn add_values(&mut self, change: BitChange) -> bool {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{Prepared, Transition, TransitionId};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place};
-use crate::travel::play::rules::{Bit, Happening, Party, PartyMove};
+use crate::travel::play::rules::{Bit, Happening, Party, PartyMove, Turn};
 use crate::travel::play::witness::Leg;
 use crate::travel::play::{Witness, story};
 
@@ -36,7 +36,7 @@ pub(crate) fn told(
     play: &[TransitionId],
     fatal: Option<TransitionId>,
 ) -> ToldPlay {
-    let Prepared { plan, machine, model, start, .. } = *sheet;
+    let Prepared { plan, machine, clocks, model, start, .. } = *sheet;
     let party = Party::begin(machine, plan, start).0;
     let mut stands_on = party.at;
     let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
@@ -51,8 +51,17 @@ pub(crate) fn told(
     for (number, id) in play.iter().chain(&fatal).enumerate() {
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
+        let turn = Turn { machine, plan, timers: clocks.counting_at(before.at) };
         let (after, happenings) =
-            before.after(machine, plan, transition.party_move).expect("the model has its rules");
+            before.after_turn(turn, transition.party_move).expect("the model has its rules");
+        let phase = clocks.phase(before.at, &before.settings);
+        let is_running = |party: &Party| {
+            turn.timers.iter().any(|it| machine.register(*it).value(&party.settings) > 0)
+        };
+        let is_timed = !phase.is_empty()
+            || is_running(&before)
+            || transition.barriers.iter().any(|door| machine.is_restless(*door))
+            || (clocks.is_timed(after.at) && !happenings.is_empty());
         let disturbs = |place| before.would_disturb(machine, plan, place);
         let is_simple = |place: Place| !stair_ends.contains(&place) && !has_barrier(plan, place);
         let can_walk_off = if disturbs(before.at) {
@@ -67,31 +76,37 @@ pub(crate) fn told(
                 .barriers_at(before.at.square)
                 .all(|(key, _)| before.finds_open(machine, key))
         };
-        let may_walk = can_walk_off && !is_fatal;
+        let may_walk = can_walk_off && !is_fatal && !is_timed;
+        // The next leg waits for its own moment.
+        let is_idling = transition.party_move == PartyMove::Wait
+            && !is_fatal
+            && !clocks.is_timed(before.at)
+            && !has_pit(plan, before.at);
         let goal =
             (may_walk && !disturbs(before.at)).then(|| walk_goal(sheet, transition, &happenings));
         let goal = goal.flatten().filter(|goal| *goal != stands_on && is_simple(*goal));
         if let Some(goal) = goal.filter(|_| !happenings.is_empty() || disturbs(after.at)) {
-            told.witness.0.push(Leg { to: goal, then: None });
+            told.witness.0.push(Leg::walk_to(goal));
             stands_on = if transition.carriers.is_empty() { goal } else { after.at };
-        } else if !may_walk || !happenings.is_empty() || disturbs(after.at) {
-            told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
+        } else if !is_idling && (!may_walk || !happenings.is_empty() || disturbs(after.at)) {
+            told.witness.0.push(Leg { to: before.at, phase, then: Some(transition.party_move) });
             stands_on = after.at;
         }
         let flipped = before.settings.0.symmetric_difference(&after.settings.0);
         let changed: Vec<_> =
             flipped.filter(|bit| *bit < machine.live_bits()).map(|bit| Bit(bit as u32)).collect();
-        if !changed.is_empty() || is_fatal {
-            told.deeds.push(Deed {
-                phrases: story::narrate(machine, plan, &before, &after, &happenings),
-                changed,
-                leg: told.witness.0.len().saturating_sub(1),
-            });
+        let phrases = story::narrate(machine, plan, &before, &after, &happenings);
+        if (!changed.is_empty() && !phrases.is_empty()) || is_fatal {
+            told.deeds.push(Deed { phrases, changed, leg: told.witness.0.len().saturating_sub(1) });
         }
 
         (told.before, told.after) = (before, after);
     }
     told
+}
+
+fn has_pit(plan: &Plan, place: Place) -> bool {
+    plan.floor(place.floor).things_at(place.square).any(|(_, thing)| thing.kind == Kind::Pit)
 }
 
 fn has_barrier(plan: &Plan, place: Place) -> bool {

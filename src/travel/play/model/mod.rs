@@ -5,6 +5,7 @@ mod bound;
 pub(super) mod greedy;
 pub(super) mod legs;
 mod record;
+pub(super) mod recorder;
 mod roam;
 pub(super) mod shorten;
 mod simplify;
@@ -19,6 +20,7 @@ pub(crate) use simplify::{Known, simplified_given};
 pub(crate) use sites::Sites;
 pub(crate) use walk::Guide;
 
+use super::clocks::Clocks;
 use super::regions::{Region, Regions};
 use super::rules::{Bit, BitChange, BitSettings, Cond, Machine, Op, Party, PartyMove, SpareKey};
 use crate::plan::Plan;
@@ -34,6 +36,7 @@ pub(crate) const MODEL_BUDGET: usize = 100_000_000;
 pub(crate) struct Prepared<'a> {
     pub plan: &'a Plan,
     pub machine: &'a Machine,
+    pub clocks: &'a Clocks,
     pub regions: &'a Regions,
     pub model: &'a Model,
     /// The bound on all plays from the start.
@@ -162,7 +165,7 @@ impl Transition {
 
     /// The bits that it always sets.
     pub(crate) fn sets(&self) -> impl Iterator<Item = Bit> {
-        let certain = self.ops.iter().filter(|op| *op.cond() == Cond::Always(true));
+        let certain = self.ops.iter().filter(|op| matches!(op, Op::When(Cond::Always(true), _)));
         let changes = certain.flat_map(Op::changes);
         changes.filter(|change| **change == BitChange::Set(change.bit(), true)).map(|it| it.bit())
     }

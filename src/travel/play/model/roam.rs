@@ -13,6 +13,11 @@ use crate::travel::play::rules::{BitSettings, Op};
 /// The settings after some ops, borrowed if no bit was touched. `None` if they refuse the move.
 pub(crate) fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, BitSettings>> {
     let mut now = Cow::Borrowed(settings);
+    run_on(ops, &mut now)?;
+    Some(now)
+}
+
+fn run_on(ops: &[Op], now: &mut Cow<BitSettings>) -> Option<()> {
     for op in ops {
         match (op, now.holds(op.cond())) {
             (Op::Require(_), false) => return None,
@@ -23,10 +28,11 @@ pub(crate) fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, B
                     }
                 }
             }
+            (Op::Choose(_, choice), holds) => run_on(choice.ops(holds), now)?,
             _ => {}
         }
     }
-    Some(now)
+    Some(())
 }
 
 /// All that lies open from one state while nothing changes.

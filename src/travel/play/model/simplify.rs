@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::travel::play::rules::{Bit, BitChange, Cond, Op};
+use crate::travel::play::rules::{Bit, BitChange, Choice, Cond, Op};
 
 /// The values that some bits are sure to have.
 pub(crate) type Known = FxHashMap<Bit, bool>;
@@ -29,9 +29,27 @@ pub(crate) fn simplified_given(ops: &[Op], known: &mut Known) -> Option<Vec<Op>>
                 kept.push(Op::Require(cond));
             }
             (Op::When(_, changes), cond) => kept.extend(simplified_when(cond, changes, known)),
+            (Op::Choose(_, choice), Cond::Always(holds)) => {
+                kept.extend(simplified_given(choice.ops(holds), known)?)
+            }
+            (Op::Choose(_, choice), cond) => kept.extend(simplified_choice(cond, choice, known)),
         }
     }
     Some(kept)
+}
+
+fn simplified_choice(cond: Cond, choice: &Choice, known: &mut Known) -> Option<Op> {
+    let mut known_otherwise = known.clone();
+    learn(&cond, known);
+    learn(&cond.negated(), &mut known_otherwise);
+    let then = simplified_given(&choice.then, known).unwrap_or_default();
+    let otherwise = simplified_given(&choice.otherwise, &mut known_otherwise).unwrap_or_default();
+    known.retain(|bit, value| known_otherwise.get(bit) == Some(value));
+    match (&then[..], &otherwise[..]) {
+        ([], []) => None,
+        ([Op::When(Cond::Always(true), changes)], []) => Some(Op::When(cond, changes.clone())),
+        _ => Some(Op::Choose(cond, Choice::new(then, otherwise))),
+    }
 }
 
 fn learn(holding: &Cond, known: &mut Known) {
@@ -64,10 +82,15 @@ fn simplified_when(mut cond: Cond, changes: &[BitChange], known: &mut Known) -> 
     }
     let (is_certain, mut kept) = (cond == Cond::Always(true), Vec::new());
     for &change in changes {
-        match (change, known.get(&change.bit())) {
-            (BitChange::Set(_, value), Some(now)) if value == *now => continue,
+        let now = known.get(&change.bit()).copied();
+        let change = match (change, now) {
+            (BitChange::Flip(bit), Some(now)) => BitChange::Set(bit, !now),
+            _ => change,
+        };
+        match (change, now) {
+            (BitChange::Set(_, value), Some(now)) if value == now => continue,
             (BitChange::Set(bit, value), _) if is_certain => known.insert(bit, value),
-            (BitChange::Flip(bit), Some(&now)) if is_certain => known.insert(bit, !now),
+
             _ => known.remove(&change.bit()),
         };
         kept.push(change);

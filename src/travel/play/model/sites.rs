@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, FloorKey, Place, Square, ThingKey};
+use crate::sheet::{Direction, FloorKey, Kind, Place, Square, ThingKey};
+use crate::travel::play::clocks::Clocks;
 use crate::travel::play::regions::Regions;
 use crate::travel::play::rules::{Machine, PartyMove};
 use crate::travel::play::scan::{self, BARE, Classifier};
@@ -13,17 +14,19 @@ use crate::travel::{Cancel, Cancelled, Gates, PitRule};
 
 /// The squares where something can happen.
 pub(crate) struct Sites<'a> {
-    pub(super) machine: &'a Machine,
+    pub machine: &'a Machine,
+    pub clocks: &'a Clocks,
     /// The things whose squares are each a region of their own, and the doors in edges that part
     /// two regions.
     apart: FxHashSet<ThingKey>,
-    /// The squares of those, and the squares from which a trigger that matters fires on arrival.
+    /// The squares of those, the squares from which a trigger that matters fires on arrival, and
+    /// those where the party may be racing a timer.
     special: BTreeSet<Place>,
     /// The squares that were given features.
     pub(super) found: Vec<Place>,
     /// The number that squares share if all they do is fire these triggers, once.
     shared: FxHashMap<Vec<ThingKey>, u32>,
-    door_steps: Vec<(Place, Direction)>,
+    pub door_steps: Vec<(Place, Direction)>,
 }
 
 impl Classifier for Sites<'_> {
@@ -35,8 +38,8 @@ impl Classifier for Sites<'_> {
         let place = square.on(floor.handle);
         let triggers = self.machine.live_triggers_at(place);
         let mut things = floor.things_at(square).chain(floor.doors_over(square));
-        let stands_alone =
-            things.any(|(key, thing)| thing.side.is_none() && self.apart.contains(&key));
+        let stands_alone = self.clocks.is_timed(place)
+            || things.any(|(key, thing)| thing.side.is_none() && self.apart.contains(&key));
         if !stands_alone && triggers.is_empty() {
             return BARE;
         }
@@ -57,13 +60,16 @@ impl<'a> Sites<'a> {
     pub(crate) fn scan(
         plan: &Plan,
         machine: &'a Machine,
+        clocks: &'a Clocks,
         cancel: &Cancel,
     ) -> Result<(Regions, Self), Cancelled> {
         let apart = FxHashSet::from_iter(plan.things_set_apart());
         let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
         special.extend(machine.squares_that_may_disturb());
+        special.extend(clocks.timed_squares());
         let mut sites = Self {
             machine,
+            clocks,
             apart,
             special,
             found: Vec::new(),
@@ -77,7 +83,7 @@ impl<'a> Sites<'a> {
     }
 
     /// Every move that may leave a region or change something.
-    pub(super) fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
+    pub(crate) fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
         let mut moves = Vec::new();
         for (place, side) in
             self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side)))
@@ -106,8 +112,15 @@ impl<'a> Sites<'a> {
             let step = side.map(PartyMove::Step).filter(|step| step.target(plan, from).is_some());
             moves.extend(step.filter(|_| joined.insert(ends)).map(|step| (from, step)));
         }
+        let has_timers = !self.machine.timers().is_empty();
+        let mut landings: FxHashSet<_> = plan.open_air().map(|(_, landing)| landing).collect();
+        landings.extend(self.apart.iter().filter_map(|gate| plan.landing(plan.thing(*gate))));
         for (key, thing) in plan.sheet().things.iter() {
-            if thing.is_lever() {
+            // A pit opens under a waiting party only by a timer, or if the party has landed on it.
+            if thing.kind == Kind::Pit && (has_timers || landings.contains(&thing.place())) {
+                moves.push((thing.place(), PartyMove::Wait));
+            }
+            if thing.is_worked_by_hand() {
                 moves.push((thing.place(), PartyMove::pulling(plan, *key)));
             }
             if thing.kind.leads_elsewhere() {
@@ -116,6 +129,7 @@ impl<'a> Sites<'a> {
                 );
             }
         }
+        moves.extend(self.clocks.counting_squares().map(|place| (place, PartyMove::Wait)));
         if self.machine.weights_are_live() {
             moves.extend(
                 self.machine

@@ -83,7 +83,7 @@ impl PlainGraph {
             features
                 .push(barriers.number(Features { fires: vec![trigger], ..Features::default() }));
             moves.extend([(around, own), (own, around)]);
-            pulls.insert(own, Leg { to: place, then: Some(PartyMove::pulling(plan, switch)) });
+            pulls.insert(own, Leg::moving_from(place, PartyMove::pulling(plan, switch)));
         }
         let mut doorways = Vec::new();
         let mut doorway_of = FxHashMap::default();

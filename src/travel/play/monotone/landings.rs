@@ -102,7 +102,7 @@ fn trap(
         let (regions, plain, reached, trap_move) = kept;
         let fired_in =
             prune::needed(&plain.graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
-        super::witness(&regions, &plain, &fired_in, Leg { to: from, then: Some(fatal) })
+        super::witness(&regions, &plain, &fired_in, Leg::moving_from(from, fatal))
     };
     Trap {
         from_squares: falls.iter().map(|fall| regions.place(fall.from)).collect(),

@@ -148,27 +148,39 @@ impl<'a> LayeredSheet<'a> {
         let mut required = Vec::new();
         let mut fires = Vec::new();
         for op in ops {
-            let Op::When(cond, changes) = op else {
-                let known = |bit: Bit| match settings.get(bit) {
-                    false if self.helpful[bit.index()] && !fires.contains(&bit.index()) => None,
-                    value => Some(value || self.helpful[bit.index()]),
-                };
-                let counted = op.cond().with_keys(&|spare| Cond::clone(&spare.counted));
-                required.push(counted.given(&known));
+            let Op::Require(cond) = op else {
+                self.carry_out(op, &mut settings, &mut fires);
                 continue;
             };
-            if !settings.holds(cond) {
-                continue;
-            }
-            for &change in changes {
-                if !self.helpful[change.bit().index()] {
-                    settings.change(change);
-                } else if !settings.get(change.bit()) {
-                    fires.push(change.bit().index());
-                }
-            }
+            let known = |bit: Bit| match settings.get(bit) {
+                false if self.helpful[bit.index()] && !fires.contains(&bit.index()) => None,
+                value => Some(value || self.helpful[bit.index()]),
+            };
+            let counted = cond.with_keys(&|spare| Cond::clone(&spare.counted));
+            required.push(counted.given(&known));
         }
         Ok(OpsOnALayer { needs: alternatives(&Cond::all(required))?, fires, settings })
+    }
+
+    /// Makes the changes of an op. The helpful bits that it sets go into `fires`.
+    fn carry_out(&self, op: &Op, settings: &mut BitSettings, fires: &mut Vec<usize>) {
+        match (op, settings.holds(op.cond())) {
+            (Op::Choose(_, choice), holds) => {
+                for op in choice.ops(holds) {
+                    self.carry_out(op, settings, fires);
+                }
+            }
+            (Op::When(_, changes), true) => {
+                for &change in changes {
+                    if !self.helpful[change.bit().index()] {
+                        settings.change(change);
+                    } else if !settings.get(change.bit()) {
+                        fires.push(change.bit().index());
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     fn layer(&mut self, settings: BitSettings) -> Result<LayerId, TooMany> {
@@ -227,10 +239,12 @@ fn helpful_bits(sheet: &Prepared) -> FixedBitSet {
     let mut helpful = sheet.model.lasting_bits();
     for op in sheet.model.transitions.iter().flat_map(|transition| &transition.ops) {
         let is_requirement = matches!(op, Op::Require(_));
-        op.cond().for_each_bit(&mut |bit, value| {
-            if !is_requirement || !value {
-                helpful.remove(bit.index());
-            }
+        op.for_each_cond(&mut |cond| {
+            cond.for_each_bit(&mut |bit, value| {
+                if !is_requirement || !value {
+                    helpful.remove(bit.index());
+                }
+            });
         });
     }
     helpful

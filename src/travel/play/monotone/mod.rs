@@ -124,8 +124,8 @@ pub(crate) fn search(
 /// The play that goes through the regions where triggers are fired, and ends with `last`.
 fn witness(regions: &Regions, plain: &PlainGraph, fired_in: &[Region], last: Leg) -> Witness {
     let firing = |region: &Region| match plain.pulls.get(region) {
-        Some(pull) => *pull,
-        None => Leg { to: regions.sample(*region), then: None },
+        Some(pull) => pull.clone(),
+        None => Leg::walk_to(regions.sample(*region)),
     };
     Witness(fired_in.iter().map(firing).chain([last]).collect())
 }

@@ -8,20 +8,21 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::BitFact;
-use super::machine::{GateBits, KeyBits, Receipt};
-use super::{Bit, BitChange, Cond, KeyType, Machine};
+use super::machine::{Effects, GateBits, PlateSite, Receipt, StateBits};
+use super::register::Register;
+use super::{Bit, BitChange, Cond, Machine};
 use crate::plan::{Condition, Gate, Plan};
-use crate::sheet::{Kind, Name, Place, ThingKey, WireAction};
+use crate::sheet::{Kind, Name, Presser, ThingKey, WireAction, WireKind};
 
 /// A machine while it is being built.
-struct Layout<'a> {
-    plan: &'a Plan,
-    machine: Machine,
+pub(super) struct Layout<'a> {
+    pub plan: &'a Plan,
+    pub machine: Machine,
     /// The bit of each gate that only actions move, by what those actions do to the bit. Gates that
     /// always move together share one.
-    shared_bits: FxHashMap<Vec<(ThingKey, BitEffect)>, Bit>,
+    shared_bits: FxHashMap<Vec<(ThingKey, Instant, BitEffect)>, Bit>,
     /// The types of key that need a tally, because some door with that lock can shut again.
-    tallied: BTreeSet<&'a Name>,
+    pub tallied: BTreeSet<&'a Name>,
     /// The gates that stay open once they are.
     opening_for_good: FxHashSet<ThingKey>,
 }
@@ -34,14 +35,21 @@ enum BitEffect {
     Flips,
 }
 
+/// When a trigger does an action.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Instant {
+    GoingOn,
+    GoingOff,
+}
+
 /// A gate's conditions, sorted into what the rules of play do with them.
 #[derive(Default)]
-struct Controls<'a> {
+pub(super) struct Controls<'a> {
     starts_open: bool,
-    awaited: BTreeSet<ThingKey>,
-    plates: BTreeSet<Place>,
-    actions: Vec<(ThingKey, WireAction)>,
-    lock: Option<&'a Name>,
+    pub awaited: BTreeSet<ThingKey>,
+    holders: BTreeSet<ThingKey>,
+    pub actions: Vec<(ThingKey, Instant, WireAction)>,
+    pub lock: Option<&'a Name>,
 }
 
 impl Machine {
@@ -53,11 +61,13 @@ impl Machine {
             tallied: BTreeSet::new(),
             opening_for_good: FxHashSet::default(),
         };
+        layout.add_states();
         for (key, gate) in plan.circuit().gates() {
             if gate.can_be_shut() {
                 layout.add_gate(key, gate);
             }
         }
+        layout.add_sockets();
         layout.add_tallies();
         for keys in layout.machine.key_types.values_mut() {
             keys.count_spares();
@@ -77,7 +87,7 @@ impl Machine {
             if thing.kind.is_hazard() {
                 layout.machine.hazards.insert(thing.place());
             }
-            if layout.machine.is_live(*key) && !thing.is_lever() {
+            if layout.machine.is_live(*key) && thing.fires_on_arrival() {
                 for square in plan.floor(thing.floor).firing_squares(thing) {
                     layout.machine.live_from.entry(square.on(thing.floor)).or_default().push(*key);
                 }
@@ -88,18 +98,19 @@ impl Machine {
 }
 
 impl<'a> Controls<'a> {
-    fn of(plan: &Plan, gate: &'a Gate) -> Self {
+    fn of(gate: &'a Gate) -> Self {
         let mut controls = Self { starts_open: gate.starts_open, ..Self::default() };
         for condition in &gate.conditions {
             match condition {
                 // It waits only for other sheets, whose triggers are taken to have fired.
                 Condition::AllFired(triggers) if triggers.is_empty() => controls.starts_open = true,
                 Condition::AllFired(triggers) => controls.awaited.extend(triggers),
-                Condition::AllOn(plates) => {
-                    controls.plates.extend(plates.iter().map(|plate| plan.thing(*plate).place()));
+                Condition::AllOn(holders) => controls.holders.extend(holders),
+                Condition::Acts(trigger, action) => {
+                    controls.actions.push((*trigger, Instant::GoingOn, *action))
                 }
-                Condition::Acts(trigger, action) | Condition::Releases(trigger, action) => {
-                    controls.actions.push((*trigger, *action))
+                Condition::Releases(trigger, action) => {
+                    controls.actions.push((*trigger, Instant::GoingOff, *action))
                 }
                 Condition::KeySpent(key_type) => controls.lock = Some(key_type),
             }
@@ -116,33 +127,33 @@ impl<'a> Controls<'a> {
     }
 
     /// Whether it starts shut, and no action shuts it once it is open.
-    fn only_opens(&self) -> bool {
-        !self.starts_open && self.actions.iter().all(|(_, action)| *action == WireAction::Opens)
+    pub(super) fn only_opens(&self) -> bool {
+        !self.starts_open && self.actions.iter().all(|(.., action)| *action == WireAction::Opens)
     }
 
-    fn effects_on_its_bit(&self) -> Vec<(ThingKey, BitEffect)> {
+    fn effects_on_its_bit(&self) -> Vec<(ThingKey, Instant, BitEffect)> {
         let mut effects = Vec::new();
-        for &(trigger, action) in &self.actions {
+        for &(trigger, instant, action) in &self.actions {
             let effect = match (action, self.starts_open) {
                 (WireAction::Opens, false) | (WireAction::Shuts, true) => BitEffect::Sets,
                 (WireAction::Opens, true) | (WireAction::Shuts, false) => BitEffect::Clears,
                 _ => BitEffect::Flips,
             };
-            effects.push((trigger, effect));
+            effects.push((trigger, instant, effect));
         }
         effects
     }
 }
 
 impl<'a> Layout<'a> {
-    fn new_bit(&mut self) -> Bit {
+    pub(super) fn new_bit(&mut self) -> Bit {
         let bit = Bit(self.machine.bits as u32);
         self.machine.bits += 1;
         bit
     }
 
     /// The bit that says whether a trigger has fired. It is made the first time it is asked for.
-    fn fired_bit(&mut self, trigger: ThingKey) -> Bit {
+    pub(super) fn fired_bit(&mut self, trigger: ThingKey) -> Bit {
         if let Some(bit) = self.machine.fired.get(&trigger) {
             return *bit;
         }
@@ -151,13 +162,62 @@ impl<'a> Layout<'a> {
         bit
     }
 
+    /// Adds each thing that is on or off.
+    fn add_states(&mut self) {
+        let plan = self.plan;
+        for (&key, thing) in plan.sheet().things.iter() {
+            match thing.kind {
+                Kind::Plate => {
+                    let site = PlateSite {
+                        place: thing.place(),
+                        feels_party: thing.is_pressed_by(Presser::Party),
+                        feels_weights: thing.is_pressed_by(Presser::Weight),
+                    };
+                    self.machine.plates.insert(key, site);
+                }
+                Kind::Switch if !plan.has_two_positions(key) => {}
+                Kind::Switch | Kind::Socket => self.add_state(key, thing.on.into(), 1, Some(1)),
+                Kind::Counter => {
+                    let greatest = thing.greatest_count();
+                    let needs = thing.needs.filter(|needs| *needs <= greatest).map(usize::from);
+                    self.add_state(key, thing.first_count().into(), greatest.into(), needs);
+                }
+                Kind::Sequence => {
+                    let length = plan.circuit().order_of(key).len();
+                    self.add_state(key, 0, length, (length > 0).then_some(length));
+                }
+                Kind::Timer => self.add_timer(key),
+                _ => {}
+            }
+        }
+        self.machine.timers.sort_by_key(|timer| plan.file_order(*timer));
+        self.machine.restless_gates.extend(plan.restless_gates());
+    }
+
+    fn add_state(&mut self, key: ThingKey, first: usize, greatest: usize, on_at: Option<usize>) {
+        let register = Register::new(first, greatest, || self.new_bit());
+        let is_on = on_at.map_or(Cond::Always(false), |value| register.equals(value));
+        self.machine.states.insert(key, StateBits { register, on_at, is_on });
+    }
+
+    /// In the move that starts it, a timer holds one more than its `moves`.
+    fn add_timer(&mut self, key: ThingKey) {
+        let timer = self.plan.thing(key);
+        let moves = timer.moves.map_or(0, usize::from);
+        let register =
+            Register::new(if timer.on { moves } else { 0 }, moves + 1, || self.new_bit());
+        let is_on = register.equals(0).negated();
+        self.machine.states.insert(key, StateBits { register, on_at: None, is_on });
+        self.machine.timers.push(key);
+    }
+
     fn add_gate(&mut self, key: ThingKey, gate: &'a Gate) {
-        let controls = Controls::of(self.plan, gate);
+        let controls = Controls::of(gate);
         let mut bits = GateBits {
             open: None,
             starts_open: controls.starts_open,
             waits_for: Vec::new(),
-            plates: controls.plates.iter().copied().collect(),
+            holders: controls.holders.iter().copied().collect(),
             lock: controls.lock.cloned(),
             receipt: Receipt::BeingOpen,
             shares_bit: false,
@@ -175,7 +235,11 @@ impl<'a> Layout<'a> {
         if controls.only_opens() {
             self.opening_for_good.insert(key);
         }
-        self.machine.plates.extend(&controls.plates);
+        for holder in controls.holders.iter().map(|holder| self.plan.thing(*holder)) {
+            if holder.is_pressed_by(Presser::Party) {
+                self.machine.holding_squares.insert(holder.place());
+            }
+        }
         self.machine.gates.insert(key, bits);
     }
 
@@ -198,113 +262,71 @@ impl<'a> Layout<'a> {
         bits.open = Some(BitFact { bit, value: !controls.starts_open });
     }
 
-    /// Chooses how the key that a door takes is counted as spent.
-    fn add_lock(&mut self, controls: &Controls<'a>, bits: &mut GateBits) {
-        let Some(key_type) = controls.lock else { return };
-        let Some(open) = bits.open else { return };
-        let keys = self.key_bits(key_type);
-        let only_keys_move_it = controls.actions.is_empty() && controls.awaited.is_empty();
-        if only_keys_move_it && keys.kept.is_empty() {
-            keys.spent.push(open.bit);
-        } else if controls.only_opens() {
-            let bit = self.new_bit();
-            self.key_bits(key_type).spent.push(bit);
-            bits.receipt = Receipt::OwnBit(bit);
-        } else {
-            self.tallied.insert(key_type);
-            bits.receipt = Receipt::Tally;
-        }
-    }
-
-    /// The bits of the keys of one type. They are made the first time they are asked for.
-    fn key_bits(&mut self, key_type: &Name) -> &mut KeyBits {
-        if !self.machine.key_types.contains_key(key_type) {
-            let mut keys = KeyBits {
-                key_type: KeyType(self.machine.key_types.len()),
-                kept: Vec::new(),
-                spendable: Vec::new(),
-                spent: Vec::new(),
-                tally: Vec::new(),
-                has_spare: Cond::Always(false),
-            };
-            for &key in self.plan.keys_of(key_type) {
-                let found = self.fired_bit(key);
-                if self.plan.thing(key).keep {
-                    keys.kept.push(found);
-                } else {
-                    keys.spendable.push(found);
-                }
-                self.machine.live_triggers.insert(key);
-            }
-            self.machine.key_types.insert(key_type.clone(), keys);
-        }
-        self.machine.key_types.get_mut(key_type).expect("it is there by now")
-    }
-
-    /// A tally has a bit for each key that could be spent.
-    fn add_tallies(&mut self) {
-        for key_type in std::mem::take(&mut self.tallied) {
-            for _ in 0..self.key_bits(key_type).spendable.len() {
-                let bit = self.new_bit();
-                let keys = self.key_bits(key_type);
-                keys.tally.push(bit);
-                keys.spent.push(bit);
-            }
-        }
-    }
-
     fn add_actions(&mut self) {
         let plan = self.plan;
         for (&key, trigger) in plan.sheet().things.iter() {
-            if !trigger.is_trigger() || !plan.has_actions(key) {
+            if !trigger.is_trigger() {
+                continue;
+            }
+            let sequences = plan.sequences_naming(key);
+            if sequences.is_empty() && !plan.has_actions(key) {
                 continue;
             }
             self.machine.live_triggers.insert(key);
-            if !trigger.acts_again() && self.could_change_more_by_acting_again(key) {
+            let effects = Effects { sequences, ..self.effects_of(key, WireKind::Acts) };
+            if !trigger.acts_again() && self.could_change_more_by_acting_again(key, &effects) {
                 self.fired_bit(key);
             }
-            let changes = self.changes_made_by(key);
-            self.machine.actions.insert(key, changes);
+            self.machine.actions.insert(key, effects);
+            if trigger.wires.has_release() && !trigger.once {
+                let effects = self.effects_of(key, WireKind::Releases);
+                self.machine.releases.insert(key, effects);
+            }
         }
     }
 
     /// If not, no verdict depends on whether the trigger has acted already.
-    fn could_change_more_by_acting_again(&self, trigger: ThingKey) -> bool {
+    fn could_change_more_by_acting_again(&self, trigger: ThingKey, effects: &Effects) -> bool {
         let actions = self.plan.circuit().actions_of(trigger);
-        actions.iter().any(|(_, gate)| !self.opening_for_good.contains(gate))
+        !effects.moves_only_gates()
+            || actions.iter().any(|(_, gate)| !self.opening_for_good.contains(gate))
     }
 
-    fn changes_made_by(&self, trigger: ThingKey) -> Vec<BitChange> {
-        let mut changes = Vec::new();
-        for (action, gate) in self.plan.circuit().actions_of(trigger) {
-            let gate = &self.machine.gates[&gate];
+    /// What a trigger does by its wires of one sort: its actions, or its `release`.
+    fn effects_of(&self, trigger: ThingKey, sort: fn(WireAction) -> WireKind) -> Effects {
+        let mut effects =
+            Effects { sequences: Vec::new(), on_gates: Vec::new(), on_logic: Vec::new() };
+        for wire in self.plan.circuit().wires_on(trigger) {
+            let Some(action) = wire.kind.action().filter(|it| sort(*it) == wire.kind) else {
+                continue;
+            };
+            let Some(gate) = self.machine.gates.get(&wire.target) else {
+                effects.on_logic.push((action, wire.target));
+                continue;
+            };
             if gate.shares_bit {
                 continue;
             }
             let open = gate.open.expect("a gate that is acted on has a bit");
-            changes.push(match action {
+            effects.on_gates.push(match action {
                 WireAction::Opens => open.make_true(),
                 WireAction::Shuts => open.make_false(),
                 _ => BitChange::Flip(open.bit),
             });
         }
-        changes
+        effects
     }
 
     fn add_weight_sites(&mut self) {
         let machine = &mut self.machine;
-        machine.weight_sites.extend(&machine.plates);
-        for &key in &machine.live_triggers {
-            let trigger = self.plan.thing(key);
-            if trigger.is_plate() && self.plan.repeats_actions(key) {
-                machine.weight_sites.insert(trigger.place());
-            }
-            if self.plan.starts_weighed_down(key) {
+        for (&key, plate) in &machine.plates {
+            if self.plan.takes_a_weight(key) {
+                machine.weight_sites.insert(plate.place);
                 machine.weights_are_live = true;
             }
-        }
-        if !machine.weight_sites.is_empty() {
-            machine.weights_are_live = true;
+            if machine.live_triggers.contains(&key) && self.plan.starts_weighed_down(key) {
+                machine.weights_are_live = true;
+            }
         }
     }
 

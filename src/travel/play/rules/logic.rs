@@ -63,6 +63,27 @@ pub(crate) enum Op {
     /// Unless it holds, the move is not made.
     Require(Cond),
     When(Cond, Vec<BitChange>),
+    /// Does one list of ops if it holds, and another if not. Neither list requires anything.
+    Choose(Cond, Arc<Choice>),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Choice {
+    pub then: Vec<Op>,
+    pub otherwise: Vec<Op>,
+    /// Every change that either may make.
+    changes: Vec<BitChange>,
+}
+
+impl Choice {
+    pub(crate) fn new(then: Vec<Op>, otherwise: Vec<Op>) -> Arc<Self> {
+        let changes = then.iter().chain(&otherwise).flat_map(Op::changes).copied().collect();
+        Arc::new(Self { then, otherwise, changes })
+    }
+
+    pub(crate) fn ops(&self, holds: bool) -> &[Op] {
+        if holds { &self.then } else { &self.otherwise }
+    }
 }
 
 impl Bit {
@@ -256,24 +277,49 @@ impl Cond {
 }
 
 impl Op {
-    /// The same op, on the condition that `change` makes of its own.
+    /// The same op, on the condition that `change` makes of its own. The ops within it stay as they are.
     pub(crate) fn with_cond(&self, change: impl FnOnce(&Cond) -> Cond) -> Self {
         match self {
             Self::Require(cond) => Self::Require(change(cond)),
             Self::When(cond, changes) => Self::When(change(cond), changes.clone()),
+            Self::Choose(cond, choice) => Self::Choose(change(cond), Arc::clone(choice)),
         }
     }
 
     pub(crate) fn cond(&self) -> &Cond {
         match self {
-            Self::Require(cond) | Self::When(cond, _) => cond,
+            Self::Require(cond) | Self::When(cond, _) | Self::Choose(cond, _) => cond,
         }
     }
 
+    /// Shows `visit` its condition, and those of the ops within it.
+    pub(crate) fn for_each_cond(&self, visit: &mut impl FnMut(&Cond)) {
+        visit(self.cond());
+        if let Self::Choose(_, choice) = self {
+            for op in choice.then.iter().chain(&choice.otherwise) {
+                op.for_each_cond(visit);
+            }
+        }
+    }
+
+    /// Adds the bits that it reads to a set.
+    pub(crate) fn mark_bits(&self, bits: &mut FixedBitSet) {
+        self.for_each_cond(&mut |cond| cond.mark_bits(bits));
+    }
+
+    /// About what it costs to evaluate and to keep.
+    pub(crate) fn size(&self) -> usize {
+        let mut size = self.changes().len();
+        self.for_each_cond(&mut |cond| size += cond.size());
+        size
+    }
+
+    /// Every change that it may make.
     pub(crate) fn changes(&self) -> &[BitChange] {
         match self {
             Self::Require(_) => &[],
             Self::When(_, changes) => changes,
+            Self::Choose(_, choice) => &choice.changes,
         }
     }
 }

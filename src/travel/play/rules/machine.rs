@@ -7,8 +7,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::BitFact;
+use super::register::Register;
 use super::{Bit, BitChange, BitSettings, Cond, KeyType, SpareKey};
-use crate::sheet::{Name, Place, ThingKey};
+use crate::sheet::{Name, Place, ThingKey, WireAction};
 
 /// A sheet's circuit, keys and weights as a state machine.
 ///
@@ -22,8 +23,18 @@ pub struct Machine {
     /// Whether each trigger has fired.
     pub(super) fired: FxHashMap<ThingKey, Bit>,
     pub(super) live_triggers: FxHashSet<ThingKey>,
-    /// What each trigger's actions do, in order.
-    pub(super) actions: FxHashMap<ThingKey, Vec<BitChange>>,
+    /// What each trigger does when it acts, and when it goes off.
+    pub(super) actions: FxHashMap<ThingKey, Effects>,
+    pub(super) releases: FxHashMap<ThingKey, Effects>,
+    /// For a chest or a pack, whether each of the keys that it gives has been found.
+    pub(super) gifts: FxHashMap<ThingKey, Vec<Bit>>,
+    /// The two-position switches, sockets, counters, sequences and timers.
+    pub(super) states: BTreeMap<ThingKey, StateBits>,
+    /// In file order.
+    pub(super) timers: Vec<ThingKey>,
+    /// The gates that a timer may go on moving for ever.
+    pub(super) restless_gates: FxHashSet<ThingKey>,
+    pub(super) plates: FxHashMap<ThingKey, PlateSite>,
     /// For a trigger, the gates that wait for it and have a bit of their own.
     pub(super) awaited_by: FxHashMap<ThingKey, Vec<ThingKey>>,
     /// The gates and covers that a play could find shut.
@@ -31,10 +42,9 @@ pub struct Machine {
     pub(super) key_types: BTreeMap<Name, KeyBits>,
     /// For a square: that it has a first weight on it, a second, and so on.
     pub(super) piles: BTreeMap<Place, Vec<BitFact>>,
-    /// The squares of the plates that hold a gate.
-    pub(super) plates: FxHashSet<Place>,
-    /// Those, and the squares of the plates that a weight disarms. A weight can be left nowhere
-    /// else.
+    /// The squares of the plates by which the party can hold a gate.
+    pub(super) holding_squares: FxHashSet<Place>,
+    /// The squares where a weight can be left.
     pub(super) weight_sites: BTreeSet<Place>,
     /// How many weights the sheet has.
     pub(super) weights: usize,
@@ -45,16 +55,42 @@ pub struct Machine {
     pub(super) live_from: FxHashMap<Place, Vec<ThingKey>>,
 }
 
+/// What a trigger does, in this order.
+#[derive(Debug)]
+pub(super) struct Effects {
+    /// The sequences that it moves.
+    pub sequences: Vec<ThingKey>,
+    pub on_gates: Vec<BitChange>,
+    /// Its actions on counters, sequences and timers.
+    pub on_logic: Vec<(WireAction, ThingKey)>,
+}
+
+/// What a thing that is on or off remembers.
+#[derive(Debug, PartialEq)]
+pub(super) struct StateBits {
+    pub register: Register,
+    /// The one value at which it is on. A timer has none, and nor has what can never be on.
+    pub on_at: Option<usize>,
+    pub is_on: Cond,
+}
+
+#[derive(Debug)]
+pub(super) struct PlateSite {
+    pub place: Place,
+    pub feels_party: bool,
+    pub feels_weights: bool,
+}
+
 #[derive(Debug)]
 pub(super) struct GateBits {
-    /// True while it is open, leaving its plates aside. A gate that only waits for triggers has no
-    /// bit of its own.
+    /// True while it is open, leaving aside what holds it. A gate that only waits for triggers has
+    /// no bit of its own.
     pub open: Option<BitFact>,
     pub starts_open: bool,
     /// Whether each of the triggers that it waits for has fired.
     pub waits_for: Vec<Bit>,
-    /// The squares of the plates that hold it.
-    pub plates: Vec<Place>,
+    /// The things that hold it while they are all on.
+    pub holders: Vec<ThingKey>,
     /// The type of key that opens it.
     pub lock: Option<Name>,
     pub receipt: Receipt,
@@ -81,14 +117,26 @@ pub(crate) struct KeyBits {
     pub key_type: KeyType,
     /// Whether each key that is never spent has been picked up.
     pub kept: Vec<Bit>,
-    /// The same for each of the others.
+    /// The same for each of the others, and whether each socket that starts full has been emptied.
     pub spendable: Vec<Bit>,
-    /// One is set for each key that has been spent: the bits of `tally`, and the other receipts.
+    /// One is set for each key that has been spent: the bits of `tally`, the other receipts, and
+    /// whether each socket that starts empty is full.
     pub spent: Vec<Bit>,
     /// Counts, in unary, the keys spent on doors that can shut again.
     pub tally: Vec<Bit>,
     /// When more keys have been picked up than spent.
     pub has_spare: Cond,
+    /// Whether a socket may give one back, so that some of those bits may be cleared again.
+    pub can_come_back: bool,
+}
+
+impl Effects {
+    pub(super) const NONE: &Self =
+        &Self { sequences: Vec::new(), on_gates: Vec::new(), on_logic: Vec::new() };
+
+    pub(super) fn moves_only_gates(&self) -> bool {
+        self.sequences.is_empty() && self.on_logic.is_empty()
+    }
 }
 
 impl Machine {
@@ -107,6 +155,8 @@ impl Machine {
         self.bits == other.bits
             && self.fired == other.fired
             && self.piles == other.piles
+            && self.states == other.states
+            && self.gifts == other.gifts
             && self.open_facts().eq(other.open_facts())
     }
 
@@ -124,7 +174,27 @@ impl Machine {
         self.live_bits
     }
 
-    /// The types of key that some lock takes.
+    /// In file order.
+    pub(crate) fn timers(&self) -> &[ThingKey] {
+        &self.timers
+    }
+
+    /// Whether a timer may go on moving a gate for ever.
+    pub(crate) fn is_restless(&self, gate: ThingKey) -> bool {
+        self.restless_gates.contains(&gate)
+    }
+
+    /// The number that a thing which is on or off remembers. It must be no plate and no button.
+    pub(crate) fn register(&self, thing: ThingKey) -> &Register {
+        &self.states[&thing].register
+    }
+
+    /// The things that have a [register](Self::register).
+    pub(crate) fn things_with_registers(&self) -> impl Iterator<Item = ThingKey> {
+        self.states.keys().copied()
+    }
+
+    /// The types of key that some lock or socket takes.
     pub(crate) fn key_types(&self) -> impl Iterator<Item = (&Name, &KeyBits)> {
         self.key_types.iter()
     }
@@ -137,7 +207,9 @@ impl Machine {
     /// The triggers and gates that have a bit, each with that bit.
     pub(crate) fn things_with_bits(&self) -> impl Iterator<Item = (ThingKey, Bit)> {
         let gates = self.open_facts().map(|(gate, open)| (gate, open.bit));
-        gates.chain(self.fired.iter().map(|(trigger, bit)| (*trigger, *bit)))
+        let states =
+            self.states.iter().flat_map(|(key, it)| it.register.bits().map(|bit| (*key, bit)));
+        gates.chain(states).chain(self.fired.iter().map(|(trigger, bit)| (*trigger, *bit)))
     }
 
     /// Whether firing a trigger can change a verdict.
@@ -147,7 +219,7 @@ impl Machine {
 
     /// The squares where arriving may matter to a party, in no order and with repeats.
     pub(crate) fn squares_that_may_disturb(&self) -> impl Iterator<Item = Place> {
-        self.live_from.keys().chain(&self.plates).chain(&self.hazards).copied()
+        self.live_from.keys().chain(&self.holding_squares).chain(&self.hazards).copied()
     }
 
     /// The live triggers that arriving on a square fires.
@@ -161,11 +233,10 @@ impl Machine {
     }
 
     pub(crate) fn holds_a_gate(&self, place: Place) -> bool {
-        self.plates.contains(&place)
+        self.holding_squares.contains(&place)
     }
 
-    /// Whether a weight may be left on a square: it has a plate that holds a gate, or that acts
-    /// each time it goes down.
+    /// Whether a weight may be left on a square.
     pub fn takes_a_weight(&self, place: Place) -> bool {
         self.weight_sites.contains(&place)
     }
@@ -197,13 +268,21 @@ impl Machine {
         }
     }
 
-    /// When every plate of a gate has the party or a weight on it.
+    /// When everything that holds a gate is on.
     pub(super) fn is_held(&self, gate: &GateBits, party: Option<Place>) -> Cond {
-        if gate.plates.is_empty() {
+        if gate.holders.is_empty() {
             return Cond::Always(false);
         }
-        let other_plates = gate.plates.iter().filter(|plate| Some(**plate) != party);
-        Cond::all(other_plates.map(|plate| self.has_weight(*plate)))
+        Cond::all(gate.holders.iter().map(|holder| self.is_on(*holder, party)))
+    }
+
+    /// When a thing is on, with the party on this square. Most kinds never are.
+    pub(super) fn is_on(&self, thing: ThingKey, party: Option<Place>) -> Cond {
+        match self.plates.get(&thing) {
+            Some(plate) if plate.feels_party && party == Some(plate.place) => Cond::Always(true),
+            Some(plate) if plate.feels_weights => self.has_weight(plate.place),
+            _ => self.states.get(&thing).map_or(Cond::Always(false), |state| state.is_on.clone()),
+        }
     }
 
     pub(super) fn has_weight(&self, place: Place) -> Cond {

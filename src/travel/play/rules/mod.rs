@@ -5,16 +5,19 @@
 //! [`Follower`]. A [`Party`] is a follower that carries them out, one state at a time. The symbolic
 //! search is one that writes them down, to apply them to whole sets of states.
 
+mod cascade;
+mod key_layout;
 mod layout;
 mod logic;
 mod machine;
 mod party;
 mod party_move;
+mod register;
 mod unfold;
 
-pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, KeyType, Op, SpareKey};
+pub(crate) use logic::{Bit, BitChange, BitSettings, Choice, Cond, KeyType, Op, SpareKey};
 pub(crate) use machine::{KeyBits, Machine};
 pub(crate) use party::Party;
 pub(crate) use party_move::ONLY_TERRAIN;
 pub use party_move::PartyMove;
-pub(crate) use unfold::{Follower, Happening};
+pub(crate) use unfold::{Follower, Happening, Turn};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, PartyMove};
+use super::{Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, PartyMove, Turn};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Name, Place, ThingKey, words};
 use crate::travel::falls::Branches;
@@ -25,15 +25,25 @@ pub struct KeysCarried {
     pub spare: usize,
 }
 
+/// How a plate, a two-position switch, a socket, a counter, a sequence or a timer stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Reading {
+    pub is_on: bool,
+    /// A counter's count, how many of a sequence's triggers have acted in turn, or the moves that a
+    /// timer has left. For the others it is 1 while they are on.
+    pub number: usize,
+}
+
 /// Carries a move out as it unfolds.
 struct PartyRun {
     settings: BitSettings,
     happenings: Vec<Happening>,
+    has_given_up: bool,
 }
 
 impl PartyRun {
     fn new(settings: BitSettings) -> Self {
-        Self { settings, happenings: Vec::new() }
+        Self { settings, happenings: Vec::new(), has_given_up: false }
     }
 
     fn finish(self, at: Place) -> (Party, Vec<Happening>) {
@@ -58,12 +68,22 @@ impl Follower for PartyRun {
             self.happenings.push(happening);
         }
     }
+
+    fn choose(&mut self, cond: Cond, mut then: impl FnMut(&mut Self, bool)) {
+        let holds = self.settings.holds(&cond);
+        then(self, holds);
+    }
+
+    fn give_up(&mut self) {
+        self.has_given_up = true;
+    }
 }
 
 impl Party {
     /// The party as it is after arriving on a square, and falling if it must.
     pub fn begin(machine: &Machine, plan: &Plan, place: Place) -> (Self, Vec<Happening>) {
-        let mut ends = machine.unfold_arrival(plan, place, PartyRun::new(machine.untouched()));
+        let turn = Turn { machine, plan, timers: &[] };
+        let mut ends = turn.unfold_arrival(place, PartyRun::new(machine.untouched()));
         let (at, run) = ends.pop().expect("an arrival is never refused");
         run.finish(at)
     }
@@ -75,10 +95,27 @@ impl Party {
         plan: &Plan,
         party_move: PartyMove,
     ) -> Option<(Self, Vec<Happening>)> {
+        self.after_turn(Turn { machine, plan, timers: &machine.timers }, party_move)
+    }
+
+    /// The same, where only some timers count.
+    pub(crate) fn after_turn(
+        &self,
+        turn: Turn,
+        party_move: PartyMove,
+    ) -> Option<(Self, Vec<Happening>)> {
         let run = PartyRun::new(self.settings.clone());
-        let mut ends = machine.unfold(plan, self.at, party_move, run);
-        let (at, run) = ends.pop()?;
-        Some(run.finish(at))
+        let (at, run) = turn.unfold(self.at, party_move, run).pop()?;
+        if run.has_given_up { None } else { Some(run.finish(at)) }
+    }
+
+    /// `None` for a thing that is neither on nor off.
+    pub fn reading(&self, machine: &Machine, thing: ThingKey) -> Option<Reading> {
+        let is_on = self.settings.holds(&machine.is_on(thing, Some(self.at)));
+        match machine.states.get(&thing) {
+            Some(state) => Some(Reading { is_on, number: state.register.value(&self.settings) }),
+            None => machine.plates.get(&thing).map(|_| Reading { is_on, number: is_on.into() }),
+        }
     }
 
     pub(crate) fn finds_open(&self, machine: &Machine, gate: ThingKey) -> bool {
@@ -110,10 +147,14 @@ impl Party {
             return None;
         }
         let mut run = PartyRun::new(self.settings.clone());
-        if plan.thing(thing).is_trigger() {
-            machine.fire(plan, thing, &Cond::Always(true), &mut run);
-        } else {
-            run = machine.take(plan.thing(thing).place(), run)?;
+        let turn = Turn { machine, plan, timers: &[] };
+        let helper = plan.thing(thing);
+        if helper.is_worked_by_hand() {
+            run = turn.work(thing, run).pop()?;
+        } else if helper.fires_on_arrival() {
+            turn.cascade().fire(thing, &Cond::Always(true), &mut run);
+        } else if helper.kind == Kind::Weight {
+            run = turn.take(helper.place(), run)?;
         }
         if run.settings == self.settings {
             return None;
@@ -148,7 +189,7 @@ impl Party {
         let differs = |bit: Bit| self.settings.get(bit) != other.settings.get(bit);
         let mut gates = Vec::new();
         for (&key, gate) in &machine.gates {
-            let may_differ = !gate.plates.is_empty()
+            let may_differ = !gate.holders.is_empty()
                 || gate.open.is_some_and(|open| differs(open.bit))
                 || gate.waits_for.iter().copied().any(differs);
             if may_differ && self.finds_open(machine, key) != other.finds_open(machine, key) {
@@ -202,11 +243,13 @@ impl Party {
         doors
     }
 
-    /// How many keys of a type it has, whether or not any lock takes them.
+    /// How many keys of a type it has, whether or not anything takes them.
     pub(crate) fn count_of(&self, machine: &Machine, plan: &Plan, key_type: &Name) -> usize {
-        let found =
-            plan.keys_of(key_type).iter().filter(|key| self.has_fired(machine, **key)).count();
-        found - machine.key_types.get(key_type).map_or(0, |keys| self.count_set(&keys.spent))
+        if let Some(keys) = machine.key_types.get(key_type) {
+            return self.count_set(&keys.kept) + self.keys(machine, key_type).spare;
+        }
+        let givers = plan.keys_of(key_type).iter().filter(|key| self.has_fired(machine, **key));
+        givers.flat_map(|giver| plan.thing(*giver).items()).filter(|item| item == key_type).count()
     }
 
     pub(crate) fn weights_carried(&self, machine: &Machine) -> usize {

@@ -11,7 +11,7 @@ pub enum PartyMove {
     Step(Direction),
     /// With which of the square's flights, counting from 0.
     Stairs(usize),
-    /// With which of the square's switches, counting from 0.
+    /// With which of the square's switches and sockets, counting from 0.
     Pull(usize),
     Take,
     Put,
@@ -61,7 +61,7 @@ impl PartyMove {
         (0..count).map(Self::Stairs)
     }
 
-    /// The move that pulls a switch, from its own square.
+    /// The move that works a switch or a socket, from its own square.
     pub(crate) fn pulling(plan: &Plan, switch: ThingKey) -> Self {
         let place = plan.thing(switch).place();
         let switches = plan.floor(place.floor).switches_at(place.square);

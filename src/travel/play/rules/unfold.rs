@@ -1,10 +1,11 @@
 //! What each move of the party's asks and does, step by step.
 
+use super::cascade::Cascade;
 use super::machine::{KeyBits, Receipt};
 use super::{BitChange, Cond, Machine, PartyMove};
 use crate::plan::Plan;
-use crate::sheet::{Place, ThingKey};
-use crate::travel::falls::{self, Arrival, Branches, Carrier, Rider};
+use crate::sheet::{Place, Presser, ThingKey};
+use crate::travel::falls::{self, Arrival, Branches, Carrier, Ride, Rider};
 
 /// Whoever follows a move as it unfolds: a party carrying it out, or a search writing it down.
 pub(crate) trait Follower: Sized {
@@ -13,6 +14,13 @@ pub(crate) trait Follower: Sized {
 
     /// Makes changes if a condition holds.
     fn when(&mut self, cond: Cond, changes: Vec<BitChange>, happening: Option<Happening>);
+
+    /// Follows `then`, which is told whether a condition holds. It may be followed both ways, so it
+    /// must not branch.
+    fn choose(&mut self, cond: Cond, then: impl FnMut(&mut Self, bool));
+
+    /// The move sets off too much to follow.
+    fn give_up(&mut self);
 
     /// Refuses the move unless a condition holds.
     fn require(self, cond: Cond) -> Option<Self> {
@@ -25,6 +33,10 @@ pub(crate) trait Follower: Sized {
 pub enum Happening {
     /// A trigger fired for the first time, or acted again.
     Fired(ThingKey),
+    /// A trigger did its `release`, or a switch was pulled back, or a socket emptied.
+    WentOff(ThingKey),
+    /// The party tried a switch or a socket that stays on.
+    Stuck(ThingKey),
     /// A key opened this door.
     Unlocked(ThingKey),
     /// Air, a pit or a teleporter moved the party.
@@ -33,34 +45,43 @@ pub enum Happening {
     PutWeight(Place),
 }
 
+/// The rules of one sheet, for one move.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub machine: &'a Machine,
+    pub plan: &'a Plan,
+    /// The timers that have still to count down in it, in file order. A search leaves out those that
+    /// cannot matter there.
+    pub timers: &'a [ThingKey],
+}
+
 /// A follower while pits and teleporters carry it.
 struct CarriedFollower<'a, F> {
-    machine: &'a Machine,
-    plan: &'a Plan,
+    turn: Turn<'a>,
     follower: F,
 }
 
 impl<F: Follower> Rider for CarriedFollower<'_, F> {
     fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self> {
-        let Self { machine, plan, follower } = self;
-        let open = follower.branch(machine.is_open(gate, at));
+        let Self { turn, follower } = self;
+        let open = follower.branch(turn.machine.is_open(gate, at));
         Branches {
-            holds: open.holds.map(|follower| Self { machine, plan, follower }),
-            fails: open.fails.map(|follower| Self { machine, plan, follower }),
+            holds: open.holds.map(|follower| Self { turn, follower }),
+            fails: open.fails.map(|follower| Self { turn, follower }),
         }
     }
 
     fn land(&mut self, carrier: Carrier) {
         self.follower.when(Cond::Always(true), Vec::new(), Some(Happening::Carried(carrier)));
-        self.machine.arrive(self.plan, carrier.landing, &mut self.follower);
+        self.turn.leave(carrier.from, &mut self.follower);
+        self.turn.arrive(carrier.landing, &mut self.follower);
     }
 }
 
-impl Machine {
+impl<'a> Turn<'a> {
     /// Every way that a move can go, each with the square that it ends on.
     pub(crate) fn unfold<F: Follower>(
-        &self,
-        plan: &Plan,
+        self,
         from: Place,
         party_move: PartyMove,
         follower: F,
@@ -69,78 +90,105 @@ impl Machine {
             PartyMove::Step(_) => Arrival::ByStep,
             _ => Arrival::Otherwise,
         };
-        match self.begin_move(plan, from, party_move, follower) {
-            Some((place, follower)) => self.carry(plan, place, arrival, follower),
-            None => Vec::new(),
+        let mut ends = Vec::new();
+        for (place, follower) in self.begin_move(from, party_move, follower) {
+            for ride in self.carry(place, arrival, follower) {
+                ends.extend(
+                    self.let_time_pass(ride).into_iter().map(|it| (it.at, it.rider.follower)),
+                );
+            }
         }
+        ends
     }
 
     /// The beginning of a play: the party arrives on a square, and may fall from it.
     pub(super) fn unfold_arrival<F: Follower>(
-        &self,
-        plan: &Plan,
+        self,
         place: Place,
         mut follower: F,
     ) -> Vec<(Place, F)> {
-        self.arrive(plan, place, &mut follower);
-        self.carry(plan, place, Arrival::Otherwise, follower)
+        self.arrive(place, &mut follower);
+        let rides = self.carry(place, Arrival::Otherwise, follower);
+        rides.into_iter().map(|ride| (ride.at, ride.rider.follower)).collect()
     }
 
-    /// A move up to the moment when pits and teleporters act. `None` if it is refused.
+    /// Counts each of its timers down.
+    pub(crate) fn count_down(self, follower: &mut impl Follower) {
+        for (index, timer) in self.timers.iter().enumerate() {
+            let later = &self.timers[index + 1..];
+            Cascade::new(self.machine, self.plan, later).count_down(*timer, follower);
+        }
+    }
+
+    /// The end of a move: the timers count down, and may open a pit under the party.
+    fn let_time_pass<F: Follower>(
+        self,
+        mut ride: Ride<CarriedFollower<'a, F>>,
+    ) -> Vec<Ride<CarriedFollower<'a, F>>> {
+        if self.timers.is_empty() {
+            return vec![ride];
+        }
+        self.count_down(&mut ride.rider.follower);
+        ride.rider.turn.timers = &[];
+        ride.go_on(self.plan)
+    }
+
+    /// The ways that a move can go, up to the moment when pits and teleporters act.
     fn begin_move<F: Follower>(
-        &self,
-        plan: &Plan,
+        self,
         from: Place,
         party_move: PartyMove,
         follower: F,
-    ) -> Option<(Place, F)> {
-        let follower = match party_move {
+    ) -> Vec<(Place, F)> {
+        let staying = match party_move {
             PartyMove::Step(_) | PartyMove::Stairs(_) => {
-                let to = party_move.target(plan, from)?;
-                let follower = self.enter(plan, from, to, party_move, follower)?;
-                return Some((to, follower));
+                return Vec::from_iter(self.enter(from, party_move, follower));
             }
-            PartyMove::Pull(number) => self.pull(plan, from, number, follower)?,
-            PartyMove::Take => self.take(from, follower)?,
-            PartyMove::Put => self.put(from, follower)?,
-            PartyMove::Wait => follower,
+            PartyMove::Pull(number) => {
+                let switch = self.plan.floor(from.floor).switches_at(from.square).nth(number);
+                switch.map_or_else(Vec::new, |(switch, _)| self.work(switch, follower))
+            }
+            PartyMove::Take => Vec::from_iter(self.take(from, follower)),
+            PartyMove::Put => Vec::from_iter(self.put(from, follower)),
+            PartyMove::Wait => vec![follower],
         };
-        Some((from, follower))
+        staying.into_iter().map(|follower| (from, follower)).collect()
     }
 
-    /// Goes onto a square, with the gates as they are before the move.
+    /// Goes onto another square, with the gates as they are before the move.
     fn enter<F: Follower>(
-        &self,
-        plan: &Plan,
+        self,
         from: Place,
-        to: Place,
         party_move: PartyMove,
         mut follower: F,
-    ) -> Option<F> {
-        for pit in falls::bottomless_pits(plan, to) {
-            follower = follower.require(self.is_open(pit, from).negated())?;
+    ) -> Option<(Place, F)> {
+        let to = party_move.target(self.plan, from)?;
+        for pit in falls::bottomless_pits(self.plan, to) {
+            follower = follower.require(self.machine.is_open(pit, from).negated())?;
         }
-        for barrier in party_move.barriers(plan, to) {
+        for barrier in party_move.barriers(self.plan, to) {
             follower = match party_move {
                 PartyMove::Step(_) => self.step_through(barrier, from, follower)?,
                 // Stairs spend no key.
-                _ => follower.require(self.is_open(barrier, from))?,
+                _ => follower.require(self.machine.is_open(barrier, from))?,
             };
         }
-        self.arrive(plan, to, &mut follower);
-        Some(follower)
+        self.leave(from, &mut follower);
+        self.arrive(to, &mut follower);
+        Some((to, follower))
     }
 
     /// Steps onto or through a door or a cover. If it is shut and has a lock, that spends a key.
-    fn step_through<F: Follower>(&self, barrier: ThingKey, from: Place, follower: F) -> Option<F> {
-        let is_open = self.is_open(barrier, from);
-        let Some(gate) = self.gates.get(&barrier) else { return follower.require(is_open) };
+    fn step_through<F: Follower>(self, barrier: ThingKey, from: Place, follower: F) -> Option<F> {
+        let machine = self.machine;
+        let is_open = machine.is_open(barrier, from);
+        let Some(gate) = machine.gates.get(&barrier) else { return follower.require(is_open) };
         let Some(key_type) = &gate.lock else { return follower.require(is_open) };
-        let keys = &self.key_types[key_type];
+        let keys = &machine.key_types[key_type];
         let open = gate.open.expect("a door that takes a key has a bit");
 
         let has_key = Cond::any([keys.has_kept(), keys.has_spare.clone()]);
-        let is_held = self.is_held(gate, Some(from));
+        let is_held = machine.is_held(gate, Some(from));
         let can_unlock = Cond::all([is_held.negated(), has_key]);
         let mut follower = follower.require(Cond::any([is_open.clone(), can_unlock]))?;
 
@@ -157,77 +205,63 @@ impl Machine {
         Some(follower)
     }
 
+    /// Lets up the plates that the party was pressing.
+    fn leave(self, place: Place, follower: &mut impl Follower) {
+        for (key, thing) in self.plan.floor(place.floor).things_at(place.square) {
+            if thing.is_pressed_by(Presser::Party) {
+                let goes_off = self.machine.is_on(key, None).negated();
+                self.cascade().release(key, &goes_off, follower);
+            }
+        }
+    }
+
     /// Fires what arriving on a square fires.
-    fn arrive(&self, plan: &Plan, place: Place, follower: &mut impl Follower) {
-        for (key, trigger) in plan.floor(place.floor).triggers_fired_from(place.square) {
-            if trigger.is_plate() {
+    fn arrive(self, place: Place, follower: &mut impl Follower) {
+        for (key, trigger) in self.plan.floor(place.floor).triggers_fired_from(place.square) {
+            if trigger.fires_on_arrival() {
                 // A plate that is down already cannot go down.
-                self.fire(plan, key, &self.has_weight(place).negated(), follower);
-            } else if !trigger.is_lever() {
-                self.fire(plan, key, &Cond::Always(true), follower);
+                self.cascade().fire(key, &self.machine.is_on(key, None).negated(), follower);
             }
         }
     }
 
-    /// Fires a trigger, if `is_armed` holds.
-    pub(super) fn fire(
-        &self,
-        plan: &Plan,
-        trigger: ThingKey,
-        is_armed: &Cond,
-        follower: &mut impl Follower,
-    ) {
-        self.open_gates_that_wait_for(trigger, is_armed, follower);
-
-        let fired = self.fired[&trigger];
-        let thing = plan.thing(trigger);
-        // A switch can be pulled again even if it has no actions.
-        let acts_again = plan.repeats_actions(trigger) || (thing.is_lever() && thing.acts_again());
-        let can_act = if acts_again { Cond::Always(true) } else { fired.is_clear() };
-        let acts = Cond::all([is_armed.clone(), can_act]);
-
-        let mut changes = self.actions.get(&trigger).cloned().unwrap_or_default();
-        changes.push(BitChange::Set(fired, true));
-        follower.when(acts, changes, Some(Happening::Fired(trigger)));
-    }
-
-    /// Opens each gate for which this trigger is the only one left to fire.
-    fn open_gates_that_wait_for(
-        &self,
-        trigger: ThingKey,
-        is_armed: &Cond,
-        follower: &mut impl Follower,
-    ) {
-        let Some(waiting) = self.awaited_by.get(&trigger) else { return };
-        let own_bit = self.fired[&trigger];
-        for gate in waiting {
-            let gate = &self.gates[gate];
-            let mut parts = Vec::new();
-            for &fired in &gate.waits_for {
-                parts.push(if fired == own_bit { fired.is_clear() } else { fired.is_set() });
-            }
-            let is_the_last = Cond::all([is_armed.clone(), Cond::all(parts)]);
-            let open = gate.open.expect("only gates with a bit are listed");
-            follower.when(is_the_last, vec![open.make_true()], None);
+    /// The ways that pulling a switch, or working a socket, can go.
+    pub(super) fn work<F: Follower>(self, key: ThingKey, mut follower: F) -> Vec<F> {
+        let Some(state) = self.machine.states.get(&key) else {
+            self.cascade().fire(key, &Cond::Always(true), &mut follower);
+            return vec![follower];
+        };
+        let thing = self.plan.thing(key);
+        let is_on = follower.branch(state.is_on.clone());
+        let mut ways = Vec::new();
+        let can_go_on = match &thing.takes {
+            Some(item) => self.machine.key_types[item].has_spare.clone(),
+            None => Cond::Always(thing.is_lever()),
+        };
+        if let Some(mut follower) = is_on.fails.and_then(|follower| follower.require(can_go_on)) {
+            state.register.set(1, &mut follower);
+            self.cascade().fire(key, &Cond::Always(true), &mut follower);
+            ways.push(follower);
         }
-    }
-
-    fn pull<F: Follower>(
-        &self,
-        plan: &Plan,
-        place: Place,
-        number: usize,
-        mut follower: F,
-    ) -> Option<F> {
-        let (switch, _) = plan.floor(place.floor).switches_at(place.square).nth(number)?;
-        self.fire(plan, switch, &Cond::Always(true), &mut follower);
-        Some(follower)
+        if let Some(mut follower) = is_on.holds {
+            if thing.once {
+                follower.when(Cond::Always(true), Vec::new(), Some(Happening::Stuck(key)));
+            } else if self.machine.releases.contains_key(&key) {
+                state.register.set(0, &mut follower);
+                self.cascade().release(key, &Cond::Always(true), &mut follower);
+            } else {
+                let emptied = state.register.changes_to(0);
+                follower.when(Cond::Always(true), emptied, Some(Happening::WentOff(key)));
+            }
+            ways.push(follower);
+        }
+        ways
     }
 
     /// Takes the top weight of a square's pile.
-    pub(super) fn take<F: Follower>(&self, place: Place, follower: F) -> Option<F> {
-        let mut follower = follower.require(self.has_weight(place))?;
-        let pile = self.piles.get(&place)?;
+    pub(super) fn take<F: Follower>(self, place: Place, follower: F) -> Option<F> {
+        let mut follower = follower.require(self.machine.has_weight(place))?;
+        let pile = self.machine.piles.get(&place)?;
         for (height, lies) in pile.iter().enumerate() {
             let is_on_top = match pile.get(height + 1) {
                 Some(above) => Cond::all([above.is_false(), lies.is_true()]),
@@ -235,35 +269,49 @@ impl Machine {
             };
             follower.when(is_on_top, vec![lies.make_false()], Some(Happening::TookWeight(place)));
         }
+        for plate in self.plates_for_weights(place) {
+            self.cascade().release(plate, &self.machine.has_weight(place).negated(), &mut follower);
+        }
         Some(follower)
     }
 
     /// Puts a weight on an empty plate.
-    fn put<F: Follower>(&self, place: Place, follower: F) -> Option<F> {
-        if !self.takes_a_weight(place) {
+    fn put<F: Follower>(self, place: Place, follower: F) -> Option<F> {
+        if !self.machine.takes_a_weight(place) {
             return None;
         }
-        let lies = self.piles.get(&place)?[0];
+        let lies = self.machine.piles.get(&place)?[0];
         let follower = follower.require(lies.is_false())?;
-        let mut follower = follower.require(self.carries_a_weight())?;
+        let mut follower = follower.require(self.machine.carries_a_weight())?;
         follower.when(
             Cond::Always(true),
             vec![lies.make_true()],
             Some(Happening::PutWeight(place)),
         );
+        for plate in self.plates_for_weights(place) {
+            self.cascade().fire(plate, &Cond::Always(true), &mut follower);
+        }
         Some(follower)
     }
 
+    /// The plates of a square that only a weight presses. The party holds the others down itself
+    /// while it moves a weight.
+    fn plates_for_weights(self, place: Place) -> impl Iterator<Item = ThingKey> {
+        let things = self.plan.floor(place.floor).things_at(place.square);
+        things.filter(|(_, thing)| thing.pressed_by == Some(Presser::Weight)).map(|(key, _)| key)
+    }
+
+    pub(super) fn cascade(self) -> Cascade<'a> {
+        Cascade::new(self.machine, self.plan, self.timers)
+    }
+
     fn carry<F: Follower>(
-        &self,
-        plan: &Plan,
+        self,
         place: Place,
         arrival: Arrival,
         follower: F,
-    ) -> Vec<(Place, F)> {
-        let rider = CarriedFollower { machine: self, plan, follower };
-        let ends = falls::carry(plan, place, arrival, rider);
-        ends.into_iter().map(|(end, rider)| (end, rider.follower)).collect()
+    ) -> Vec<Ride<CarriedFollower<'a, F>>> {
+        Ride::new(CarriedFollower { turn: self, follower }, place, arrival).go_on(self.plan)
     }
 }
 

@@ -180,7 +180,7 @@ fn uses_of_bits(sheet: &Prepared) -> Vec<Vec<Use>> {
             }
             if transition.party_move != PartyMove::Put {
                 let mut add = |bit: Bit| uses[bit.index()].push(Use { region, is_change: false });
-                op.cond().for_each_plain_bit(&mut add);
+                op.for_each_cond(&mut |cond| cond.for_each_plain_bit(&mut add));
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::sheet::Name;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Forest, Set};
 use crate::travel::play::model::{Model, PlayState, Prepared, Transition};
-use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, SpareKey};
+use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, PartyMove, SpareKey};
 
 /// How many combinations of counts a level may have to tell apart: at the most, and on average.
 const MOST_COMBINATIONS: usize = 64;
@@ -150,14 +150,19 @@ impl SharedType {
     }
 }
 
-/// The types that can be shared. They have several locks, none of which shuts again, stands on the
-/// same square as another lock, or sends the party elsewhere.
+/// The types that can be shared. They have several locks, none of which shuts again, gives its
+/// key back, stands on the same square as another lock, or sends the party elsewhere.
 fn plain_types<'a>(sheet: &Prepared<'a>) -> Vec<(&'a Name, &'a KeyBits)> {
     let mut types: Vec<_> = sheet.machine.key_types().collect();
-    types.retain(|(_, keys)| keys.tally.is_empty() && keys.spent.len() > 1);
+    types.retain(|(_, keys)| keys.tally.is_empty() && !keys.can_come_back && keys.spent.len() > 1);
     let lock = |door| sheet.plan.circuit().gate(door).lock();
     for (_, transition) in sheet.bound.made(sheet.model) {
-        let locks: Vec<_> = transition.barriers.iter().copied().filter_map(lock).collect();
+        let mut locks: Vec<_> = transition.barriers.iter().copied().filter_map(lock).collect();
+        if let PartyMove::Pull(number) = transition.party_move {
+            let mut worked =
+                sheet.plan.floor(transition.square.floor).switches_at(transition.square.square);
+            locks.extend(worked.nth(number).and_then(|(_, socket)| socket.takes.as_ref()));
+        }
         if locks.len() + transition.carriers.len() > 1 {
             types.retain(|(name, _)| !locks.contains(name));
         }

@@ -138,11 +138,18 @@ impl<'a> Space<'a> {
         let mut all = Relation::SAME;
         for op in ops {
             let mut relation = self.test(op.cond())?;
-            if let Op::When(cond, changes) = op {
-                let changes = self.changes(changes)?;
-                let changed = self.forest.then(relation, changes)?;
-                let unchanged = self.test(&cond.negated())?;
-                relation = self.forest.either(changed, unchanged)?;
+            let outcomes = match op {
+                Op::Require(_) => None,
+                Op::When(_, changes) => Some([self.changes(changes)?, Relation::SAME]),
+                Op::Choose(_, choice) => {
+                    Some([self.ops(&choice.then)?, self.ops(&choice.otherwise)?])
+                }
+            };
+            if let Some([then, otherwise]) = outcomes {
+                let fails = self.test(&op.cond().negated())?;
+                let then = self.forest.then(relation, then)?;
+                let otherwise = self.forest.then(fails, otherwise)?;
+                relation = self.forest.either(then, otherwise)?;
             }
             all = self.forest.then(all, relation)?;
         }

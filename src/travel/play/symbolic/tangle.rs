@@ -64,7 +64,7 @@ impl Search<'_> {
             return bits;
         }
         for op in &transition.ops {
-            op.cond().mark_bits(&mut bits);
+            op.mark_bits(&mut bits);
         }
         for change in transition.changes() {
             bits.grow_and_insert(change.bit().index());

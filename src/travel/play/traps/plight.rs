@@ -56,7 +56,7 @@ impl Plight {
         {
             lack.barred.insert(way.to);
             for op in &way.ops {
-                op.cond().mark_bits(&mut deciding_bits);
+                op.mark_bits(&mut deciding_bits);
             }
             let awaited =
                 way.barriers.iter().flat_map(|key| plan.circuit().gate(*key).awaited()).copied();

@@ -94,7 +94,7 @@ impl<'a> Storyteller<'a> {
     fn deeds_that_matter(&self, plight: Option<&Plight>) -> Result<Vec<&'a Deed>, Cancelled> {
         let mut deciding_bits = plight.map(|it| it.deciding_bits.clone()).unwrap_or_default();
         for op in &self.fatal.ops {
-            op.cond().mark_bits(&mut deciding_bits);
+            op.mark_bits(&mut deciding_bits);
         }
         let is_lack_known = plight.is_some_and(|plight| plight.lack.is_some());
         let mut deeds = Vec::new();

@@ -1,0 +1,113 @@
+//! Picks the squares that a racing party has any use for.
+//!
+//! Nothing happens in the middle of a region, and a party that comes early can wait. So of all the
+//! ways between two *marks*, the squares where something can be done or where the region is entered
+//! or left, one shortest is as good as any.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Untimed;
+use crate::sheet::{Direction, Place};
+use crate::travel::play::budget::Stopped;
+use crate::travel::play::regions::Region;
+use crate::travel::play::rules::PartyMove;
+
+/// The ways between more marks than this would cover most of a region.
+const MOST_MARKS: usize = 32;
+
+/// The squares of one region that lie within the range of a race. Each is known by its index.
+#[derive(Default)]
+struct Field {
+    squares: Vec<Place>,
+    /// For each square, those that a step leads to, and those that one leads from.
+    next: Vec<Vec<usize>>,
+    prior: Vec<Vec<usize>>,
+}
+
+/// The marks among `range`, and a shortest way from each to each other one of its region.
+pub(super) fn through(
+    sheet: &Untimed,
+    range: &BTreeSet<Place>,
+    door_steps: &[(Place, Direction)],
+) -> Result<BTreeSet<Place>, Stopped> {
+    let mut fields = BTreeMap::<Option<Region>, Field>::new();
+    let mut indices = FxHashMap::default();
+    for &place in range {
+        let field = fields.entry(sheet.regions.of(place)).or_default();
+        indices.insert(place, field.squares.len());
+        field.squares.push(place);
+        field.next.push(Vec::new());
+        field.prior.push(Vec::new());
+    }
+
+    let door_steps = FxHashSet::from_iter(door_steps);
+    let mut marks: FxHashSet<_> = sheet.ways.iter().flat_map(|way| [way.from, way.end]).collect();
+    marks.insert(sheet.first.at);
+    for (region, field) in &mut fields {
+        for (index, &here) in field.squares.iter().enumerate() {
+            for direction in Direction::ALL {
+                let Some(next) = PartyMove::Step(direction).target(sheet.plan, here) else {
+                    continue;
+                };
+                if sheet.regions.of(next) != *region || door_steps.contains(&(here, direction)) {
+                    marks.extend([here, next]);
+                } else if let Some(&next) = indices.get(&next) {
+                    field.next[index].push(next);
+                    field.prior[next].push(index);
+                }
+            }
+        }
+    }
+
+    let mut course = BTreeSet::new();
+    for field in fields.values() {
+        let own_marks = (0..field.squares.len()).filter(|it| marks.contains(&field.squares[*it]));
+        let own_marks: Vec<_> = own_marks.collect();
+        if own_marks.len() > MOST_MARKS {
+            course.extend(&field.squares);
+            continue;
+        }
+        sheet.budget.spend(own_marks.len() * field.squares.len())?;
+        let is_chosen = field.ways_between(&own_marks);
+        course.extend(field.squares.iter().zip(is_chosen).filter(|(_, it)| *it).map(|(at, _)| *at));
+    }
+    Ok(course)
+}
+
+impl Field {
+    /// For each square, whether it is on one of the ways. They share squares where they can.
+    fn ways_between(&self, marks: &[usize]) -> Vec<bool> {
+        let mut is_chosen = vec![false; self.squares.len()];
+        for &mark in marks {
+            is_chosen[mark] = true;
+        }
+        for &first in marks {
+            let distances = self.distances_from(first);
+            for &last in marks {
+                let mut here = last;
+                while let Some(distance @ 1..) = distances[here] {
+                    let nearer =
+                        self.prior[here].iter().filter(|it| distances[**it] == Some(distance - 1));
+                    here =
+                        *nearer.max_by_key(|it| is_chosen[**it]).expect("it was reached from one");
+                    is_chosen[here] = true;
+                }
+            }
+        }
+        is_chosen
+    }
+
+    fn distances_from(&self, first: usize) -> Vec<Option<usize>> {
+        let mut distances = vec![None; self.squares.len()];
+        let mut waiting = VecDeque::from([(first, 0)]);
+        while let Some((here, distance)) = waiting.pop_front() {
+            if distances[here].is_none() {
+                distances[here] = Some(distance);
+                waiting.extend(self.next[here].iter().map(|next| (*next, distance + 1)));
+            }
+        }
+        distances
+    }
+}

@@ -51,6 +51,7 @@ mod pty;
 mod puzzles;
 mod random_input;
 mod reading;
+mod recipes;
 mod replay;
 mod routes;
 mod rules;

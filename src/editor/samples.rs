@@ -34,7 +34,7 @@ pub const SAMPLES: [Sample; 6] = [
     },
     Sample {
         name: "raven-keep",
-        about: "thin walls, a gallery over a hall, and a bridge over a chasm",
+        about: "thin walls, a bridge over a chasm, and a clockwork puzzle",
         text: include_str!("../../sheets/raven-keep.sheet.toml"),
     },
 ];

@@ -1,13 +1,13 @@
 //! Merges tables key by key.
 //!
-//! A key's **path** is the names of the tables that it is in, followed by its own name. A **set**
+//! A key's **path** is the names of the tables that it is in, followed by its own name. A **bag**
 //! is a list to which each side may add items, and from which each may take items, without a
-//! conflict.
+//! conflict. An item that stands in it twice counts twice.
 
 use toml::{Table, Value};
 
 use super::Sides;
-use crate::sheet::{Conflict, ConflictScope, Field, Kind, value};
+use crate::sheet::{Conflict, ConflictScope, Field, Kind, SheetFormat, Thing, WireKind, value};
 
 pub(crate) struct MergedTable {
     /// It has our value for each key that is in conflict.
@@ -15,21 +15,54 @@ pub(crate) struct MergedTable {
     pub conflicts: Vec<Conflict>,
 }
 
-/// `scope` says whether the tables are those of a thing, a floor or the sheet.
+/// `scope` says whether the tables are those of a floor or the sheet.
 pub(crate) fn merge(base: &Table, sides: &Sides<Table>, scope: ConflictScope) -> MergedTable {
-    let mut merger = KeyMerger { scope, path: Vec::new(), conflicts: Vec::new() };
-    let table = merger.merge_tables(base, sides.as_ref());
-    MergedTable { table, conflicts: merger.conflicts }
+    KeyMerger { scope, is_bag: &|_| false, path: Vec::new(), conflicts: Vec::new() }
+        .merge(base, sides)
 }
 
-struct KeyMerger {
+/// Merges the keys of a thing, for a sheet of `format`.
+pub(crate) fn merge_thing(
+    thing: &Thing,
+    format: SheetFormat,
+    base: &Table,
+    sides: &Sides<Table>,
+) -> MergedTable {
+    let is_bag = &|path: &[String]| is_bag(thing, format, path);
+    let scope = ConflictScope::Thing;
+    KeyMerger { scope, is_bag, path: Vec::new(), conflicts: Vec::new() }.merge(base, sides)
+}
+
+/// The bags are `allow`, `gives` and the lists of wires, except for a sequence's `order`.
+fn is_bag(thing: &Thing, format: SheetFormat, path: &[String]) -> bool {
+    if thing.own_field(&path[0]).is_some() {
+        return false;
+    }
+    // A thing whose kind is not defined here may be like any other.
+    let field = Kind::ALL.into_iter().find_map(|kind| format.field(kind, &path[0]));
+    match field {
+        Some(Field::Wire(WireKind::Order)) => false,
+        Some(Field::Wire(_) | Field::Allow | Field::Gives) => path.len() == 1,
+        Some(Field::Release) => path.len() == 2,
+        _ => false,
+    }
+}
+
+struct KeyMerger<'a> {
     scope: ConflictScope,
+    /// Whether the key with a path is a bag.
+    is_bag: &'a dyn Fn(&[String]) -> bool,
     /// The path of the key that is being merged.
     path: Vec<String>,
     conflicts: Vec<Conflict>,
 }
 
-impl KeyMerger {
+impl KeyMerger<'_> {
+    fn merge(mut self, base: &Table, sides: &Sides<Table>) -> MergedTable {
+        let table = self.merge_tables(base, sides.as_ref());
+        MergedTable { table, conflicts: self.conflicts }
+    }
+
     fn merge_tables(&mut self, base: &Table, sides: Sides<&Table>) -> Table {
         let mut merged = Table::new();
         let only_theirs = sides.theirs.keys().filter(|key| !sides.ours.contains_key(*key));
@@ -63,8 +96,8 @@ impl KeyMerger {
             let is_left_out = merged.is_empty() && self.is_outermost();
             return if is_left_out { None } else { Some(merged.into()) };
         }
-        if self.is_set()
-            && let Some(merged) = merge_sets(items(base), sides.map(items))
+        if (self.is_bag)(&self.path)
+            && let Some(merged) = merge_bags(items(base), sides.map(items))
         {
             return if merged.is_empty() { None } else { Some(merged.into()) };
         }
@@ -91,15 +124,6 @@ impl KeyMerger {
     fn is_outermost(&self) -> bool {
         self.path.len() == 1
     }
-
-    /// The sets are a thing's lists of wires, and its `allow`.
-    fn is_set(&self) -> bool {
-        if self.scope != ConflictScope::Thing || !self.is_outermost() {
-            return false;
-        }
-        let mut fields = Kind::ALL.into_iter().filter_map(|kind| kind.field(&self.path[0]));
-        fields.any(|field| matches!(field, Field::Wire(_) | Field::Allow))
-    }
 }
 
 /// Whether the values are one number in two spellings, such as `4` and `4.0`.
@@ -110,7 +134,7 @@ fn are_one_number(values: Sides<&Value>) -> bool {
     }
 }
 
-/// Merges the list of links under `key` as a set, and gives the result to both sides, so that
+/// Merges the list of links under `key` as a bag, and gives the result to both sides, so that
 /// [`merge`] finds no conflict there. The order of such a list may matter to the game, so this does
 /// nothing if a side has changed the order.
 pub(crate) fn merge_links(key: &str, base: &Table, sides: &mut Sides<Table>) {
@@ -123,7 +147,7 @@ pub(crate) fn merge_links(key: &str, base: &Table, sides: &mut Sides<Table>) {
         && would_conflict
         && have_same_order(base_list, lists.ours)
         && have_same_order(base_list, lists.theirs)
-        && let Some(merged) = merge_sets(base_list, lists)
+        && let Some(merged) = merge_bags(base_list, lists)
     {
         sides.ours.insert(key.to_owned(), merged.clone().into());
         sides.theirs.insert(key.to_owned(), merged.into());
@@ -142,17 +166,21 @@ fn items(list: Option<&Value>) -> &[Value] {
     list.and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-/// `None` if both sides took the same item out and each put something in. They have then given two
-/// answers to one question.
-fn merge_sets(base: &[Value], sides: Sides<&[Value]>) -> Option<Vec<Value>> {
-    let Sides { ours, theirs } = sides;
+/// `None` if the sides have given two answers to one question: both took the same item out and each
+/// put something in, or both changed how often an item stands there, to different numbers.
+fn merge_bags(base: &[Value], sides: Sides<&[Value]>) -> Option<Vec<Value>> {
+    for item in sides.ours.iter().chain(sides.theirs) {
+        sides.map(|side| times_in(side, item)).winner(&times_in(base, item))?;
+    }
+    let base = numbered(base);
+    let Sides { ours, theirs } = sides.map(numbered);
     let both_removed_one = base.iter().any(|item| !ours.contains(item) && !theirs.contains(item));
-    let has_added = |side: &[Value]| side.iter().any(|item| !base.contains(item));
-    if both_removed_one && has_added(ours) && has_added(theirs) {
+    let has_added = |side: &[Numbered]| side.iter().any(|item| !base.contains(item));
+    if both_removed_one && has_added(&ours) && has_added(&theirs) {
         return None;
     }
 
-    let mut merged = ours.to_vec();
+    let mut merged = ours.clone();
     merged.retain(|item| theirs.contains(item) || !base.contains(item));
     for (index, item) in theirs.iter().enumerate() {
         if base.contains(item) || ours.contains(item) {
@@ -161,7 +189,18 @@ fn merge_sets(base: &[Value], sides: Sides<&[Value]>) -> Option<Vec<Value>> {
         // An item that they added goes before the first old item that follows it in their list.
         let mut old_followers = theirs[index..].iter().filter(|next| base.contains(next));
         let position = old_followers.find_map(|next| merged.iter().position(|kept| kept == next));
-        merged.insert(position.unwrap_or(merged.len()), item.clone());
+        merged.insert(position.unwrap_or(merged.len()), *item);
     }
-    Some(merged)
+    Some(merged.into_iter().map(|(_, item)| item.clone()).collect())
+}
+
+/// An item of a list, after the number of equal items before it. No two of one list are equal.
+type Numbered<'a> = (usize, &'a Value);
+
+fn numbered(list: &[Value]) -> Vec<Numbered<'_>> {
+    list.iter().enumerate().map(|(index, item)| (times_in(&list[..index], item), item)).collect()
+}
+
+fn times_in(list: &[Value], item: &Value) -> usize {
+    list.iter().filter(|other| *other == item).count()
 }

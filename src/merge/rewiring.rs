@@ -1,14 +1,16 @@
-//! Finds the triggers and gates that both sides have wired to each other, in different ways.
+//! Finds the pairs of things that both sides have wired to each other, in different ways.
 //!
 //! A wire is written on one thing, its **holder**, and names another, its **target**. The holder
-//! has a list for each kind of wire, and may be either the trigger or the gate. Merging list by
-//! list is therefore not enough. If one side makes a lever toggle a gate and the other makes it
-//! shut that gate, the merged lever would do both.
+//! has a list for each kind of wire, and may be the trigger or the thing that the trigger works.
+//! Merging list by list is therefore not enough. If one side makes a lever toggle a gate and the
+//! other makes it shut that gate, the merged lever would do both.
 //!
-//! So the edits are grouped by **connection**, which is a trigger and a gate. It is a conflict if
-//! both sides have edited one connection, and not in the same way.
+//! So the edits are grouped by **connection**, which is a trigger and a thing that it works. It is
+//! a conflict if both sides have edited one connection, and not in the same way. A sequence's
+//! `order` has no part in this, since it is merged whole.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter;
 
 use toml::Value;
 
@@ -26,7 +28,7 @@ pub(crate) struct Rewiring(BTreeMap<Connection, Sides<BTreeSet<WireEdit>>>);
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Connection {
     trigger: WiredThing,
-    gate: WiredThing,
+    worked: WiredThing,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -47,14 +49,15 @@ struct WireList {
 struct WireEdit {
     list: WireList,
     target: String,
-    /// False if the wire was taken out.
-    is_added: bool,
+    /// How often the list named the target in the base, and how often it does after the edit.
+    times_before: usize,
+    times_after: usize,
 }
 
-/// A target that only one side has in some list.
+/// A target that the sides do not name equally often in some list.
 struct DisputedTarget {
     name: String,
-    listed_by: MergeSide,
+    times: Sides<usize>,
 }
 
 impl Rewiring {
@@ -62,15 +65,19 @@ impl Rewiring {
     pub(crate) fn add(&mut self, holder: ThingKey, base: &Thing, sides: Sides<&Thing>) {
         for side in MergeSide::BOTH {
             let wires = &sides[side].wires;
+            if *wires == base.wires {
+                continue;
+            }
             for (kind, target) in base.wires.iter().chain(wires.iter()) {
-                let is_in_side = wires.contains(kind, target);
-                if is_in_side == base.wires.contains(kind, target) {
+                let times = |thing: &Thing| thing.wires.of(kind).filter(|it| *it == target).count();
+                if kind == WireKind::Order || times(base) == times(sides[side]) {
                     continue;
                 }
                 let edit = WireEdit {
                     list: WireList { holder, kind },
                     target: target.as_str().to_owned(),
-                    is_added: is_in_side,
+                    times_before: times(base),
+                    times_after: times(sides[side]),
                 };
                 let connection = edit.connection(base);
                 self.0.entry(connection).or_default()[side].insert(edit);
@@ -96,8 +103,9 @@ impl Rewiring {
             }
             for edit in ours.symmetric_difference(&theirs) {
                 let made_by = if ours.contains(edit) { MergeSide::Ours } else { MergeSide::Theirs };
-                let listed_by = if edit.is_added { made_by } else { made_by.other() };
-                let target = DisputedTarget { name: edit.target.clone(), listed_by };
+                let mut times = Sides::from_fn(|_| edit.times_before);
+                times[made_by] = edit.times_after;
+                let target = DisputedTarget { name: edit.target.clone(), times };
                 disputed.entry(edit.list).or_default().push(target);
             }
         }
@@ -113,35 +121,34 @@ impl WireEdit {
         };
         let target = WiredThing::Named(self.target.clone());
         match self.list.kind.written_on() {
-            WireEnd::Trigger => Connection { trigger: holder, gate: target },
-            WireEnd::Target => Connection { trigger: target, gate: holder },
+            WireEnd::Trigger => Connection { trigger: holder, worked: target },
+            WireEnd::Target => Connection { trigger: target, worked: holder },
         }
     }
 }
 
 /// Gives a holder our version of one list, and a conflict that has both versions.
 fn mark_conflict(holder: &mut Thing, kind: WireKind, targets: &[DisputedTarget]) {
-    let field = Field::Wire(kind);
-    if holder.conflicts.iter().any(|conflict| covers_field(conflict, field)) {
+    let path: Vec<_> = kind.name().split('.').map(str::to_owned).collect();
+    if holder.conflicts.iter().any(|conflict| covers_key(conflict, &path)) {
         return;
     }
     let Sides { ours, theirs } = Sides::from_fn(|side| list_for_side(holder, kind, targets, side));
-    if field.set(holder, ours.as_ref()).is_ok() {
-        let path = vec![field.name().to_owned()];
+    if Field::Wire(kind).set(holder, ours.as_ref()).is_ok() {
         holder.conflicts.push(Conflict::Key { of: ConflictScope::Thing, path, ours, theirs });
     }
 }
 
-/// Whether resolving a conflict already decides a field of the thing that it is on.
-fn covers_field(conflict: &Conflict, field: Field) -> bool {
+/// Whether resolving a conflict already decides a key of the thing that it is on.
+fn covers_key(conflict: &Conflict, key: &[String]) -> bool {
     match conflict {
-        Conflict::Key { path, .. } => *path == [field.name()],
+        Conflict::Key { path, .. } => key.starts_with(path),
         Conflict::Version { .. } => true,
         _ => false,
     }
 }
 
-/// A merged list, with only those of the disputed targets that `side` has. It is `None` if empty.
+/// A merged list, with the disputed targets as `side` has them. It is `None` if empty.
 fn list_for_side(
     holder: &Thing,
     kind: WireKind,
@@ -151,9 +158,7 @@ fn list_for_side(
     let mut names: Vec<&str> = holder.wires.of(kind).map(Link::as_str).collect();
     names.retain(|name| targets.iter().all(|target| target.name != *name));
     for target in targets {
-        if target.listed_by == side {
-            names.push(&target.name);
-        }
+        names.extend(iter::repeat_n(target.name.as_str(), target.times[side]));
     }
     value::list_if_any(names)
 }

@@ -2,7 +2,9 @@
 //!
 //! A wire is written on one thing, its **holder**, and names another, its **target**. Deleting a
 //! thing cuts the wires to it. If the merge keeps that thing whole, for someone to choose, it keeps
-//! those wires too.
+//! those wires too, in their places in their lists.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
@@ -12,27 +14,34 @@ use crate::sheet::{Id, Link, MergeSide, Sheet, Thing, ThingKey, WireKind};
 
 /// The wires of the base that one side has taken out and the other has not.
 #[derive(Default)]
-pub(crate) struct CutWires(Vec<CutWire>);
+pub(crate) struct CutWires(Vec<CutList>);
 
-struct CutWire {
+/// A list of wires from which one side has cut some.
+struct CutList {
     /// The holder's key in our sheet, which is also its key in the merged sheet.
     holder: ThingKey,
     kind: WireKind,
-    target: Link,
     cut_by: MergeSide,
+    targets: Vec<Link>,
+    /// The list as the other side has it.
+    uncut: Vec<Link>,
 }
 
 impl CutWires {
     /// Adds the cut wires of one holder. Its three versions must be in merged terms.
     pub(crate) fn add(&mut self, holder: ThingKey, base: &Thing, sides: Sides<&Thing>) {
-        for (kind, target) in base.wires.iter() {
-            if !kind.goes_with_its_target() {
-                continue;
-            }
-            let has_wire = sides.map(|thing| thing.wires.contains(kind, target));
-            for side in MergeSide::BOTH {
-                if !has_wire[side] && has_wire[side.other()] {
-                    self.0.push(CutWire { holder, kind, target: target.clone(), cut_by: side });
+        if sides.ours.wires == sides.theirs.wires {
+            return;
+        }
+        let kinds: BTreeSet<_> = base.wires.iter().map(|(kind, _)| kind).collect();
+        for kind in kinds.into_iter().filter(|kind| kind.goes_with_its_target()) {
+            for cut_by in MergeSide::BOTH {
+                let uncut: Vec<_> = sides[cut_by.other()].wires.of(kind).cloned().collect();
+                let mut targets = uncut.clone();
+                targets.retain(|target| base.wires.contains(kind, target));
+                targets.retain(|target| !sides[cut_by].wires.contains(kind, target));
+                if !targets.is_empty() {
+                    self.0.push(CutList { holder, kind, cut_by, targets, uncut });
                 }
             }
         }
@@ -51,17 +60,36 @@ impl CutWires {
         }
         let merged_ids: FxHashSet<Id> = ids(merged).cloned().collect();
         let side_ids = Sides::from_fn(|side| ids_in_merged_terms(sheets[side], &renames[side]));
-        for CutWire { holder, kind, target, cut_by } in self.0 {
+        for mut list in self.0 {
             // A link to a thing on another sheet is not an id.
-            let Ok(id) = target.as_str().parse::<Id>() else { continue };
-            if merged_ids.contains(&id)
-                && !side_ids[cut_by].contains(&id)
-                && let Some(holder) = thing_mut(merged, holder)
-                && !holder.wires.contains(kind, &target)
+            list.targets.retain(|target| {
+                let id = target.as_str().parse::<Id>();
+                id.is_ok_and(|id| merged_ids.contains(&id) && !side_ids[list.cut_by].contains(&id))
+            });
+            if !list.targets.is_empty()
+                && let Some(holder) = thing_mut(merged, list.holder)
             {
-                holder.wires.push(kind, target);
+                list.restore(holder);
             }
         }
+    }
+}
+
+impl CutList {
+    /// Puts each of the targets back after whatever it follows in the uncut list.
+    fn restore(mut self, holder: &mut Thing) {
+        let mut links: Vec<_> = holder.wires.of(self.kind).cloned().collect();
+        self.targets.retain(|target| !links.contains(target));
+        let mut next = 0;
+        for link in self.uncut {
+            if self.targets.contains(&link) {
+                links.insert(next, link);
+                next += 1;
+            } else if let Some(skipped) = links[next..].iter().position(|kept| *kept == link) {
+                next += skipped + 1;
+            }
+        }
+        holder.wires.set(self.kind, links);
     }
 }
 

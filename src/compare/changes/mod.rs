@@ -5,6 +5,7 @@ mod expects;
 mod floors;
 mod keys;
 mod lines;
+mod logic;
 mod squares;
 mod things;
 mod walls;

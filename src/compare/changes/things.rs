@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::keys::{self, KeyChange};
-use super::{Difference, Topic};
+use super::{Difference, Topic, logic};
 use crate::compare::Pairing;
 use crate::compare::walls::spelled_like;
 use crate::sheet::{Conflict, Rect, Sheet, Thing, words};
@@ -52,6 +52,9 @@ fn addition(thing: &Thing) -> Difference {
     if !thing.members.is_empty() {
         text = format!("{text}: {}", words::list(&thing.members));
     }
+    if let Some(summary) = logic::summary(thing) {
+        text = format!("{text}: {summary}");
+    }
     of_thing(thing, text)
 }
 
@@ -70,9 +73,10 @@ fn change(new_sheet: &Sheet, old: &Thing, new: &Thing) -> Option<Difference> {
         };
         phrases.push(format!("moved here from {origin}"));
     }
-    for change in keys::changes(&old.to_table(), &new.to_table()) {
-        if change.top_key() != "at" {
-            phrases.push(describe_key_change(&change, old, new));
+    let changes = keys::changes(&old.to_table(), &new.to_table());
+    for changes in changes.chunk_by(|one, other| one.top_key() == other.top_key()) {
+        if changes[0].top_key() != "at" {
+            phrases.extend(describe_key(changes, old, new));
         }
     }
     if phrases.is_empty() {
@@ -84,6 +88,20 @@ fn change(new_sheet: &Sheet, old: &Thing, new: &Thing) -> Option<Difference> {
         difference.areas.push(Rect::of(old.at));
     }
     Some(difference)
+}
+
+/// `changes` are all under one key of the thing.
+fn describe_key(changes: &[KeyChange], old: &Thing, new: &Thing) -> Vec<String> {
+    let key = changes[0].top_key();
+    let is_understood =
+        old.kind == new.kind && [old, new].iter().all(|it| !it.unknown.contains_key(key));
+    if is_understood && let Some(field) = new.field(key) {
+        let phrases = logic::phrases(field, old, new);
+        if !phrases.is_empty() {
+            return phrases;
+        }
+    }
+    changes.iter().map(|change| describe_key_change(change, old, new)).collect()
 }
 
 fn describe_key_change(change: &KeyChange, old: &Thing, new: &Thing) -> String {

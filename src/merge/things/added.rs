@@ -108,9 +108,10 @@ impl OurAdditions {
         {
             return self.things[index].take();
         }
-        // One square may well have several labels.
+        // One square may well have several labels. A counter, a sequence or a timer does the same
+        // wherever it lies, so two on one square need have nothing to do with each other.
         self.take_on_place(&ThingStand::of(theirs), |ours| {
-            !ours.kind.is_label() && ours.kind_name() == theirs.kind_name()
+            !ours.kind.is_label() && !ours.kind.is_logic() && ours.kind_name() == theirs.kind_name()
         })
     }
 

@@ -9,7 +9,7 @@ use toml::Table;
 use super::{KeptThings, SideThing};
 use crate::compare::walls::{mean_the_same, spelled_like};
 use crate::merge::{Merger, Sides, keys};
-use crate::sheet::{Conflict, ConflictScope, Field, FieldType, Place, Thing, ThingKey};
+use crate::sheet::{Conflict, Field, FieldType, Place, Thing, ThingKey};
 use crate::text::Owner;
 
 /// The three versions of a thing, in merged terms.
@@ -123,7 +123,7 @@ impl Merger<'_> {
                 keys::merge_links(&field.name, &base_table, &mut tables);
             }
         }
-        let merged = keys::merge(&base_table, &tables, ConflictScope::Thing);
+        let merged = keys::merge_thing(base, self.merged.format, &base_table, &tables);
 
         let mut thing = Thing { own: base.own.clone(), ..Thing::new(base.kind, place) };
         for (key, value) in merged.table {

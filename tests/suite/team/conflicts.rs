@@ -16,7 +16,7 @@ pub fn messages(text: &str) -> Vec<String> {
 
 /// The sides clash in all that they did, so that taking one side gives just that side.
 #[track_caller]
-fn assert_conflict(base: &str, ours: &str, theirs: &str, message: &str) {
+pub fn assert_conflict(base: &str, ours: &str, theirs: &str, message: &str) {
     let result = merged(base, ours, theirs);
     assert!(
         matches!(&messages(&result)[..], [first, ..] if first.contains(message)),

@@ -7,6 +7,7 @@ mod diffs;
 mod furnished;
 mod git;
 mod lines;
+mod logic;
 mod mazes;
 mod merging;
 mod properties;

@@ -10,7 +10,7 @@ use super::{meaning, merged};
 use crate::support::Lines as _;
 use crate::support::{editor_on, saved};
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     let Ok(given) = std::env::var("MERGE_SEEDS") else { return 0..usual };
     let (from, to) = given.split_once("..").expect("MERGE_SEEDS is a range, such as 0..100");
     let seeds = from.parse().unwrap()..to.parse().unwrap();

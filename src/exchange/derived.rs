@@ -14,14 +14,19 @@ pub(crate) enum DerivedKey {
     Landing,
     /// The squares from which the party fires a trigger.
     FiresFrom,
-    /// Whether a trigger fires by being pulled, and not on arrival.
+    /// Whether the party works a trigger by hand, and does not fire it on arrival.
     Pulled,
     /// Whether a trigger acts every time, and not only the first.
     Repeats,
+    StartsOn,
+    /// Whether a switch stays where it is pulled, and is not a button.
+    TwoPositions,
+    /// Whether the party may leave a weight on a plate.
+    TakesWeight,
 }
 
 impl DerivedKey {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 10] = [
         Self::Opening,
         Self::LeadsTo,
         Self::StartsOpen,
@@ -29,6 +34,9 @@ impl DerivedKey {
         Self::FiresFrom,
         Self::Pulled,
         Self::Repeats,
+        Self::StartsOn,
+        Self::TwoPositions,
+        Self::TakesWeight,
     ];
 
     /// Those that a kind has, in the order that they are written.
@@ -36,15 +44,27 @@ impl DerivedKey {
         Self::ALL.into_iter().filter(move |key| match key {
             Self::Opening => kind == Kind::Door,
             Self::LeadsTo => kind.leads_elsewhere(),
-
             Self::StartsOpen => kind.is_gate() || kind.is_barrier(),
             Self::Landing => kind.is_hazard(),
             Self::FiresFrom | Self::Pulled | Self::Repeats => kind.entry().trigger.is_some(),
+            Self::StartsOn => kind.can_be_on(),
+            Self::TwoPositions => kind == Kind::Switch,
+            Self::TakesWeight => kind == Kind::Plate,
         })
     }
 
     pub(crate) fn name(self) -> &'static str {
-        ["opening", "leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"]
-            [self as usize]
+        match self {
+            Self::Opening => "opening",
+            Self::LeadsTo => "leads_to",
+            Self::StartsOpen => "starts_open",
+            Self::Landing => "landing",
+            Self::FiresFrom => "fires_from",
+            Self::Pulled => "pulled",
+            Self::Repeats => "repeats",
+            Self::StartsOn => "starts_on",
+            Self::TwoPositions => "two_positions",
+            Self::TakesWeight => "takes_weight",
+        }
     }
 }

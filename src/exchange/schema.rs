@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::derived::DerivedKey;
-use crate::sheet::{Field, Kind};
+use crate::sheet::{Field, Kind, Presser, WireAction};
 
 /// What the schema's `$defs` has under `thing`.
 pub fn thing_schema() -> Value {
@@ -29,7 +29,10 @@ pub fn thing_schema() -> Value {
         let mut keys = keys_of(kind);
         keys.retain(|name, _| !common.contains_key(name));
         if !keys.is_empty() {
-            let is_of_kind = json!({"anyOf": [names_kind("kind", kind), names_kind("like", kind)]});
+            // One of the game's own kinds may have the name of a built-in one.
+            let mut is_built_in = names_kind("kind", kind);
+            is_built_in["properties"]["like"] = false.into();
+            let is_of_kind = json!({"anyOf": [is_built_in, names_kind("like", kind)]});
             let mut then = object(&keys);
             if kind == Kind::Door {
                 then["oneOf"] = ways_a_door_lies();
@@ -91,9 +94,12 @@ fn of_derived(key: DerivedKey) -> Value {
             "description": "[x, y, floor].",
             "type": ["array", "null"], "items": {"type": "integer"}, "minItems": 3, "maxItems": 3,
         }),
-        DerivedKey::StartsOpen | DerivedKey::Pulled | DerivedKey::Repeats => {
-            json!({"type": "boolean"})
-        }
+        DerivedKey::StartsOpen
+        | DerivedKey::Pulled
+        | DerivedKey::Repeats
+        | DerivedKey::StartsOn
+        | DerivedKey::TwoPositions
+        | DerivedKey::TakesWeight => json!({"type": "boolean"}),
         DerivedKey::Opening => defined("opening"),
         DerivedKey::FiresFrom => json!({"type": "array", "items": defined("square")}),
     }
@@ -107,18 +113,20 @@ fn of_field(kind: Kind, field: Field) -> Value {
         | Field::Formation
         | Field::Type
         | Field::Name
-        | Field::Note => defined("textOrNull"),
-        Field::Lock | Field::Takes | Field::PressedBy => defined("textOrNull"),
-        Field::Needs | Field::Most | Field::Count | Field::Moves => {
-            json!({"type": ["integer", "null"]})
+        | Field::Note
+        | Field::Lock
+        | Field::Takes => defined("textOrNull"),
+        Field::PressedBy => json!({"enum": [Presser::Party.name(), Presser::Weight.name(), null]}),
+        Field::Needs | Field::Moves => json!({"type": ["integer", "null"], "minimum": 1}),
+        Field::Most | Field::Count => json!({"type": "integer", "minimum": 0}),
+        Field::Release => {
+            let list = |action: WireAction| (action.name().to_owned(), defined("names"));
+            object(&Map::from_iter(WireAction::ALL.map(list)))
         }
-        Field::Release => json!({"type": ["object", "null"]}),
         Field::OneWay | Field::Facing | Field::Side => {
             json!({"enum": ["north", "east", "south", "west", null]})
         }
-        Field::Wire(_) | Field::Members | Field::Allow | Field::Gives => {
-            json!({"type": "array", "items": {"type": "string"}})
-        }
+        Field::Wire(_) | Field::Members | Field::Allow | Field::Gives => defined("names"),
         Field::At => defined("square"),
         Field::Size => defined("size"),
         Field::Across => json!({"enum": ["x", "y", null]}),

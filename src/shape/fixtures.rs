@@ -1,5 +1,5 @@
-//! The shapes of stairs, bars, covers and glass, as boxes measured from the middle of their
-//! square's floor.
+//! The shapes of stairs, sockets, bars, covers and glass, as boxes measured from the middle of
+//! their square's floor.
 
 use super::{Doorway, OpenSpace, Point, Storey, millimetres};
 use crate::plan::FloorPlan;
@@ -62,6 +62,23 @@ impl Stand {
 
     pub(crate) fn slab(self, half: f64, up: [f64; 2]) -> (Point, Point) {
         self.block([-half, half], up, [-half, half])
+    }
+
+    /// The frame of a socket, on the side that it faces. It is smaller where the space is.
+    pub(crate) fn socket(self) -> [(Point, Point); 4] {
+        let half = (self.space.width.min(self.space.height) / 4.0).min(300.0);
+        let rim = half / 4.0;
+        let middle = (self.space.height / 2.0).min(1_300.0);
+        let bottom = middle - half;
+        let top = middle + half;
+        let wall = self.space.width / 2.0;
+        let ahead = [wall - half * 0.8, wall];
+        [
+            self.block([-half, half], [bottom, bottom + rim], ahead),
+            self.block([-half, half], [top - rim, top], ahead),
+            self.block([-half, rim - half], [bottom + rim, top - rim], ahead),
+            self.block([half - rim, half], [bottom + rim, top - rim], ahead),
+        ]
     }
 
     /// A flight of stairs from its near end: going up, or going down into a shaft of some `depth`.

@@ -144,6 +144,9 @@ def godot_loads_them(exports: Exports) -> None:
     expect("the door rules", sorted(found), sorted(written))
     expect("DOOR_RULES", set(constants["DOOR_RULES"]), set(rules))
     expect("MONSTERS", set(constants["MONSTERS"]), set(plan["rules"]["monster"]))
+    wires = [[it[key] for key in ("address", "adds", "release")] for it in constants["MECHANISMS"] if "release" in it]
+    triggers = [thing for floor in plan["floors"] for thing in floor["things"] if "release" in thing]
+    expect("the wires in MECHANISMS", wires, [[it["address"], it["adds"], it["release"]] for it in triggers])
     own = [thing["fields"] for floor in plan["floors"] for thing in floor["things"] if "fields" in thing]
     expect("the fields in OWN_THINGS", [thing["fields"] for thing in constants.get("OWN_THINGS", [])], own)
 

@@ -67,6 +67,13 @@ const polyline = (points) => ({
     polygon: points.map(([x, y]) => ({ x: x * SIDE, y: y * SIDE })),
 });
 
+/** @type {(map: TileMap) => MapObject} */
+function addTimer(map) {
+    const timer = add(map, 2, 0, { name: "sand", tile: tile(map, "timer"), width: SIDE, height: SIDE });
+    timer.setProperty("moves", 5);
+    return timer;
+}
+
 const RAMPS = [[4, 1], [4, 2]];
 const ONE_SQUARE = { width: SIDE, height: SIDE };
 
@@ -100,6 +107,8 @@ const ON_ONE_FLOOR = {
     },
     draw_water: (map) => add(map, 7, 4, { type: "water", width: 2 * SIDE, height: SIDE }),
     write_a_text: (map) => add(map, 2, 4, Object.assign({ shape: MapObject.Text, text: "Mind the step" }, ONE_SQUARE)),
+    pick_a_release: (map) => thing(map, "lever").setProperty("release.shuts", thing(map, "gate")),
+    wire_a_timer_in_rock: (map) => thing(map, "lever").setProperty("starts", addTimer(map)),
 };
 
 /** @type {Record<string, (map: TileMap) => void>} */

@@ -25,6 +25,10 @@ def with_thing(*lines: str) -> str:
     return "\n".join([ONE, "[[floor.thing]]", *lines])
 
 
+def with_lever(key: str, sheet: str) -> str:
+    return sheet.replace('"switch"', f'"switch"\n{key}').replace("format = 1", "format = 3")
+
+
 def with_guard(x: int, patrol_x: int) -> str:
     guard = ['id = "sentry"', 'kind = "guard"', f"at = [{x}, 4]", f"patrol = [[{patrol_x}, 4], [{patrol_x + 2}, 4]]"]
     return with_thing(*guard, "[kind.guard]", 'fields.patrol = ["square"]').replace("format = 1", "format = 2")
@@ -45,6 +49,7 @@ def grown_to_the_west(sheet: str) -> str:
 
 PATROL = with_guard(2, 3)
 WALLS = with_walls()
+TIMER = ['id = "sand"', 'kind = "timer"', "at = [2, 0]", "moves = 5"]
 
 # The sheet that each edit should give.
 WANTED: dict[str, str] = {
@@ -68,6 +73,8 @@ WANTED: dict[str, str] = {
     "draw_a_room": with_thing('kind = "room"', "at = [1, 4]", "size = [8, 1]"),
     "draw_water": POOL,
     "write_a_text": with_thing('kind = "note"', "at = [2, 4]", 'note = "Mind the step"'),
+    "pick_a_release": with_lever('release.shuts = ["gate"]', ONE),
+    "wire_a_timer_in_rock": with_lever('starts = ["sand"]', with_thing(*TIMER)),
     "paint_beyond_the_small_floor": TWO.replace("\n####\n#..#\n####", "\n#####\n#....\n#####"),
     "group_the_floors": TWO,
     "lay_floors_side_by_side": TWO,

@@ -1,5 +1,5 @@
-//! The shapes of doors, stairs, pits, bars and glass, each measured from the middle of its square's
-//! floor.
+//! The shapes of doors, stairs, pits, sockets, bars and glass, each measured from the middle of its
+//! square's floor.
 
 use super::mesh::Mesh;
 use crate::look::{Glyph, leads};
@@ -28,6 +28,9 @@ pub(crate) fn shape_of(storey: Storey, key: ThingKey) -> Option<(Surface, Mesh)>
         _ if !floor.is_open(thing.at) => return None,
         Kind::Stairs => (Surface::Stairs, stand.treads(depth).into()),
         Kind::Pit => (Surface::Pits, Vec::new()),
+        Kind::Socket if floor.wall_under(thing).is_some() => {
+            (Surface::DoorFrames, stand.socket().into())
+        }
         Kind::Bars => (Surface::Bars, screen(storey, thing)),
         Kind::Glass => (Surface::Glass, screen(storey, thing)),
         _ => return None,

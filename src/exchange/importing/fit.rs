@@ -59,7 +59,7 @@ pub(crate) fn fit_to_floors(
                 }
             } else if thing.kind == Kind::Room {
                 (thing.at, thing.size) = (covers.first, Some(covers.size()));
-            } else if !thing.kind.is_label() && !floor.is_open(thing.at) {
+            } else if !thing.kind.may_lie_in_rock() && !floor.is_open(thing.at) {
                 match open_square_near(floor, thing.at) {
                     Some(open) => {
                         let floor =

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::link_names::LinkMeaning;
 use super::{FloorCanvas, ImportError, KindRef, KnownKinds, MapPart, Report};
-use crate::sheet::{Kind, Terrain, ValueError, words};
+use crate::sheet::{Kind, SheetFormat, Terrain, ValueError, words};
 
 /// A kind of square, or a thing on plain floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,8 +108,9 @@ impl FromStr for LegendEntry {
             })?;
         let is_wall = kind.trim().eq_ignore_ascii_case("wall");
         let meaning = match Meaning::built_in(if is_wall { "rock" } else { kind }) {
-            // A game may have had a kind of this name before sheets had air, and it keeps the name.
+            // A game may have had a kind of such a name before sheets did, and it keeps the name.
             Ok(Meaning::Square(Terrain::Air)) | Err(_) => None,
+            Ok(Meaning::Thing(kind)) if SheetFormat::lets_own_kind_hide(kind) => None,
             Ok(meaning) => Some(meaning),
         };
         let own = meaning.is_none().then(|| kind.to_owned());

@@ -172,7 +172,7 @@ impl SheetBuilder {
             .wires
             .iter()
             .map(|(_, link)| link.as_str())
-            .chain(thing.lock.as_ref().map(Name::as_str));
+            .chain(thing.wanted_item().into_iter().chain(&thing.gives).map(Name::as_str));
         self.thing_bytes += wires.map(|name| name.len() + VALUE_SIZE).sum::<usize>();
         self.thing_bytes += texts.map(String::len).sum::<usize>() + names * VALUE_SIZE;
         self.thing_bytes += table_size(&thing.props) + table_size(&thing.unknown);

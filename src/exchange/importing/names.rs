@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::Meaning;
-use crate::sheet::{Kind, Name, Rules, Terrain};
+use crate::sheet::{Kind, Name, Rules, SheetFormat, Terrain};
 
 /// Words for squares. Each kind of thing has its own words in its entry.
 const SQUARE_WORDS: [(Meaning, &str); 4] = [
@@ -28,7 +28,8 @@ const NEGATIONS: &str = "no non not";
 const FILLERS: &str = "spawn point pos position up down layer tile map secret breakable locked";
 
 static KNOWN_WORDS: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
-    let kinds = Kind::ALL.into_iter();
+    // A game's `timer` or `counter` may be anything, and is no trigger without its settings.
+    let kinds = Kind::ALL.into_iter().filter(|kind| !SheetFormat::lets_own_kind_hide(*kind));
     let things = kinds.flat_map(|kind| {
         [kind.name(), kind.entry().also_called].map(|list| (Meaning::Thing(kind), list))
     });
@@ -228,6 +229,7 @@ mod tests {
     fn a_word_anywhere_counts_and_the_last_known_one_decides() {
         let names = [
             ("start", "PlayerStart spawn_cellar CellarSpawn2 spawnpoint playerstart spawn_at_door"),
+            ("door", "door_timer DoorSocket"),
             ("key", "door_key_2 key_to_door KeyItem"),
             ("pack", "EnemySpawn EnemyStart ogre_start wolf_pack BileSeer spawn_ogre BigOgres"),
             (
@@ -242,7 +244,7 @@ mod tests {
             (
                 "",
                 "monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack \
-                 LightBlocker",
+                 LightBlocker Timer shop_counter socket sequence",
             ),
         ];
         for (meaning, labels) in names {

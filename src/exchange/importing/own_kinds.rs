@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use toml::Value;
 
-use crate::sheet::{Field, Kind, KindTag, Name, OwnField, Rules, Thing};
+use crate::sheet::{Field, Kind, KindTag, Name, OwnField, Rules, SheetFormat, Thing};
 
 /// The kinds that the rules define, and any others that one of our own maps names.
 #[derive(Clone, Default)]
-pub(crate) struct KnownKinds(Vec<KindTag>);
+pub(crate) struct KnownKinds {
+    own: Vec<KindTag>,
+    /// The built-in kinds that a game's own could hide, and that the map is known to mean.
+    admitted: Vec<Kind>,
+}
 
 /// One of the [`KnownKinds`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,33 +27,46 @@ impl KnownKinds {
     pub(crate) fn define(&mut self, rules: &Rules) {
         for kind in rules.kinds.values() {
             let index = self.add(kind.name.as_str()).index;
-            self.0[index].definition = Some(Arc::clone(kind));
+            self.own[index].definition = Some(Arc::clone(kind));
         }
+    }
+
+    /// Says that the map means the built-in kind by this kind's name.
+    pub(crate) fn admit(&mut self, kind: Kind) {
+        self.admitted.push(kind);
+    }
+
+    /// The built-in kind of just this name, unless the name may be the game's own.
+    pub(crate) fn built_in(&self, name: &str) -> Option<Kind> {
+        let kind = name.parse().ok()?;
+        let is_meant = !SheetFormat::lets_own_kind_hide(kind)
+            || (self.admitted.contains(&kind) && self.named(name).is_none());
+        if is_meant { Some(kind) } else { None }
     }
 
     /// A kind by its name, which is added without a definition if it is new.
     pub(crate) fn add(&mut self, name: &str) -> KindRef {
         self.named(name).unwrap_or_else(|| {
-            self.0.push(KindTag { name: Name::new(name), definition: None });
-            KindRef { index: self.0.len() - 1, like: Kind::Own }
+            self.own.push(KindTag { name: Name::new(name), definition: None });
+            KindRef { index: self.own.len() - 1, like: Kind::Own }
         })
     }
 
     /// `WallTorch` and `wall_torch` are both `wall-torch`.
     pub(crate) fn named(&self, label: &str) -> Option<KindRef> {
-        let index = self.0.iter().position(|tag| is_spelt_like(tag.name.as_str(), label))?;
+        let index = self.own.iter().position(|tag| is_spelt_like(tag.name.as_str(), label))?;
         Some(KindRef {
             index,
-            like: self.0[index].definition.as_ref().map_or(Kind::Own, |kind| kind.built_in()),
+            like: self.own[index].definition.as_ref().map_or(Kind::Own, |kind| kind.built_in()),
         })
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|tag| tag.name.as_str())
+        self.own.iter().map(|tag| tag.name.as_str())
     }
 
     pub(crate) fn has_field(&self, kind: KindRef, name: &str) -> bool {
-        let mut fields = self.0[kind.index].definition.iter().flat_map(|kind| &kind.fields);
+        let mut fields = self.own[kind.index].definition.iter().flat_map(|kind| &kind.fields);
         fields.any(|field| is_spelt_like(name, &field.name))
     }
 
@@ -62,7 +79,7 @@ impl KnownKinds {
     /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields
     /// of the kind become those.
     pub(crate) fn give(&self, kind: KindRef, thing: &mut Thing) {
-        let tag = &self.0[kind.index];
+        let tag = &self.own[kind.index];
         thing.name.take_if(|name| is_spelt_like(name, tag.name.as_str()));
         for field in tag.definition.iter().flat_map(|kind| &kind.fields) {
             let key = thing.props.keys().find(|key| is_spelt_like(key, &field.name)).cloned();

@@ -13,7 +13,8 @@ use super::derived::DerivedKey;
 use crate::plan::{Door, FloorPlan, Plan, edge_height};
 use crate::shape::{self, Doorway, OpenSpace, Point};
 use crate::sheet::{
-    Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Terrain, Thing, ThingKey,
+    Class, DoorRule, Field, Kind, Length, Name, Place, Presser, Rules, Square, Terrain, Thing,
+    ThingKey, WireAction, WireKind,
 };
 use crate::text::emit;
 use crate::travel::{good_landing, landing_of_air};
@@ -134,6 +135,9 @@ pub(crate) fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
             }
             _ if field.is_flag() => field.get(thing).map_or(false.into(), from_toml),
             Field::Size => json!([thing.rect().size().width, thing.rect().size().height]),
+            Field::Most => thing.greatest_count().into(),
+            Field::Count => thing.first_count().into(),
+            Field::Release => release(thing),
             Field::Note => json!(plan.note_text(thing)),
             Field::Props => from_toml(thing.props.clone().into()),
             _ => field
@@ -151,6 +155,16 @@ pub(crate) fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
         keys.insert("fields".to_owned(), own_fields(thing));
     }
     keys.into()
+}
+
+/// A list for every action, even if it is empty.
+fn release(thing: &Thing) -> Value {
+    let mut lists = Map::new();
+    for action in WireAction::ALL {
+        let targets = thing.wires.of(WireKind::Releases(action)).map(|link| link.as_str());
+        lists.insert(action.name().to_owned(), targets.collect());
+    }
+    lists.into()
 }
 
 /// Every field of the game's own kind, with its default if it is not set. A forced export keeps a
@@ -202,11 +216,29 @@ fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
         DerivedKey::LeadsTo => plan.far_end(thing).map(triple).into(),
         DerivedKey::StartsOpen => plan.starts_open(key).into(),
         DerivedKey::Landing => good_landing(plan, thing).map(triple).into(),
-        DerivedKey::FiresFrom => {
-            floor.firing_squares(thing).filter(|_| thing.is_trigger()).map(pair).collect()
+        DerivedKey::FiresFrom if thing.fires_on_arrival() || thing.is_worked_by_hand() => {
+            floor.firing_squares(thing).map(pair).collect()
         }
-        DerivedKey::Pulled => thing.is_lever().into(),
+        DerivedKey::FiresFrom => json!([]),
+        DerivedKey::Pulled => thing.is_worked_by_hand().into(),
         DerivedKey::Repeats => thing.acts_again().into(),
+        DerivedKey::StartsOn => starts_on(floor, key).into(),
+        DerivedKey::TwoPositions => plan.has_two_positions(key).into(),
+        DerivedKey::TakesWeight => plan.takes_a_weight(key).into(),
+    }
+}
+
+/// Whether a trigger is on before the party arrives.
+fn starts_on(floor: FloorPlan, key: ThingKey) -> bool {
+    let thing = floor.plan.thing(key);
+    match thing.kind {
+        Kind::Plate => {
+            let has_weight = floor.things_at(thing.at).any(|(_, it)| it.kind == Kind::Weight);
+            has_weight && thing.is_pressed_by(Presser::Weight)
+        }
+        Kind::Switch => thing.on && floor.plan.has_two_positions(key),
+        Kind::Counter => thing.needs == Some(thing.first_count()),
+        _ => thing.on,
     }
 }
 

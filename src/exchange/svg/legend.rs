@@ -192,22 +192,30 @@ fn mechanism_entries<'a>(
     let things = || floors.iter().flat_map(|floor| floor.things());
     let secret = things()
         .any(|(_, thing)| thing.secret)
-        .then_some((LegendSymbol::SecretDoor, "secret door"));
+        .then_some((LegendSymbol::SecretDoor, "secret door".to_owned()));
     let signs: BTreeSet<_> =
         things().flat_map(|(key, _)| Sign::all_of(plan, key)).map(Sign::example).collect();
     let is_drawn = |wire: &&WireArrow| floors.iter().any(|floor| wire.touches(floor.handle));
     let wire_kinds: BTreeSet<_> = wires.iter().filter(is_drawn).map(|wire| wire.kind).collect();
-    let tag_kinds: BTreeSet<_> = floors
+    let mut tag_kinds: BTreeSet<_> = floors
         .iter()
         .flat_map(|floor| tags::of(*floor, wires))
         .map(|tag| tag.kind.example())
         .collect();
-    let entries = secret
-        .into_iter()
-        .chain(signs.into_iter().map(|sign| (LegendSymbol::Sign(sign), sign.meaning())))
-        .chain(wire_kinds.into_iter().map(|kind| (LegendSymbol::Wire(kind), kind.meaning())))
-        .chain(tag_kinds.into_iter().map(|kind| (LegendSymbol::Tag(kind), kind.meaning())));
-    entries.map(|(symbol, words)| (symbol, words.to_owned())).collect()
+    let mut entries = Vec::from_iter(secret);
+    for sign in signs {
+        entries.push((LegendSymbol::Sign(sign), sign.meaning().to_owned()));
+    }
+    for kind in wire_kinds {
+        entries.push((LegendSymbol::Wire(kind), kind.meaning()));
+    }
+    for wire in wires.iter().filter(is_drawn).filter(|wire| wire.figures.is_some()) {
+        tag_kinds.insert(TagKind::Figures(wire.kind).example());
+    }
+    for kind in tag_kinds {
+        entries.push((LegendSymbol::Tag(kind), kind.meaning().to_owned()));
+    }
+    entries
 }
 
 fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {

@@ -166,8 +166,11 @@ impl SvgPage {
         }
         let end = |at: Place| format!("{} on floor {}", at.square, sheet.floor_number(at.floor));
         for (letter, wire) in lettered.iter().take(MOST_LISTED) {
-            let symbol =
-                self.item(&format!("{} {} {}", end(wire.from), wire.kind.meaning(), end(wire.to)));
+            let mut text = format!("{} {} {}", end(wire.from), wire.kind.meaning(), end(wire.to));
+            if let Some(figures) = &wire.figures {
+                text += &format!(" ({figures})");
+            }
+            let symbol = self.item(&text);
             TagKind::FarEnd(wire.kind).draw(&mut self.svg, symbol, &letter.to_string());
         }
         self.count_the_rest(lettered.len());

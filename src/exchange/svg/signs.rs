@@ -14,6 +14,8 @@ pub(crate) enum Sign {
     Falls,
     /// A pit or a teleporter that starts shut. A door shows that by its colour.
     Shut,
+    /// A switch that starts pulled over, a socket that starts full, or a timer that starts running.
+    On,
     Facing(Direction),
 }
 
@@ -27,6 +29,7 @@ impl Sign {
             thing.one_way.map(Self::OneWay),
             (thing.kind == Kind::Pit && thing.wants_landing()).then_some(Self::Falls),
             is_shut.then_some(Self::Shut),
+            thing.on.then_some(Self::On),
             if is_on_wall { None } else { thing.facing.map(Self::Facing) },
         ];
         signs.into_iter().flatten()
@@ -46,6 +49,7 @@ impl Sign {
             Self::OneWay(_) => "one-way door",
             Self::Falls => "pit to fall through",
             Self::Shut => "starts shut",
+            Self::On => "starts on",
             Self::Facing(_) => "facing",
         }
     }
@@ -89,6 +93,13 @@ impl Sign {
                 );
                 svg.strokes(&arrow, &paper, 1.75);
             }
+            Self::On => {
+                let colour = svg.foreground(Role::Good);
+                svg.element(format_args!(
+                    r#"<circle cx="{x}" cy="{y}" r="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#,
+                    radius + 3
+                ));
+            }
             Self::Shut => {
                 let colour = svg.door_colour(true);
                 let half = radius + 2;
@@ -105,7 +116,7 @@ impl Sign {
         match self {
             Self::OneWay(_) => draw_leaf(svg, [[x, y]; 2], [4, 10], [x, y], false, None),
             Self::Falls => {}
-            Self::Shut | Self::Facing(_) => {
+            Self::Shut | Self::On | Self::Facing(_) => {
                 let colour = svg.foreground(Role::Muted);
                 svg.element(format_args!(
                     r#"<circle cx="{x}" cy="{y}" r="7" fill="none" stroke="{colour}"/>"#

@@ -1,5 +1,5 @@
-//! Labels under things: the type of each key and lock, and the letter of each wire that leaves the
-//! floor.
+//! Labels under things: types of key, the settings of counters, timers and plates, and the letter
+//! of each wire that leaves the floor.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use super::wires::{ArrowKind, WireArrow};
 use super::writer::SvgWriter;
 use crate::look::Role;
 use crate::plan::FloorPlan;
-use crate::sheet::{Name, Square};
+use crate::sheet::{Kind, Name, Presser, Square, Thing, WireAction};
 
 /// A longer type of key is cut.
 const LONGEST_TYPE: usize = 16;
@@ -29,19 +29,25 @@ pub(crate) struct Tag {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TagKind {
     KeyType,
+    /// The count at which a counter is on.
+    Needs,
+    /// For how many moves a timer runs.
+    Moves,
+    /// A plate that only the party presses, and one that only a weight does.
+    PartyOnly,
+    WeightOnly,
     FarEnd(ArrowKind),
+    /// It stands on an arrow, and not under a thing.
+    Figures(ArrowKind),
 }
 
 pub(crate) fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
-    let cut = |name: &Name| {
-        let kept: String = name.as_str().chars().take(LONGEST_TYPE).collect();
-        if kept.len() < name.as_str().len() { kept + "…" } else { kept }
-    };
-    let types = floor.things().filter_map(|(_, thing)| {
-        let text = cut(&thing.lock.clone().or_else(|| thing.key_type())?);
-        let text = if thing.keep { text + " ∞" } else { text };
-        Some(Tag { kind: TagKind::KeyType, at: thing.at, under: position(floor, thing), text })
-    });
+    let mut tags = Vec::new();
+    for (_, thing) in floor.things() {
+        for (kind, text) in settings(thing) {
+            tags.push(Tag { kind, at: thing.at, under: position(floor, thing), text });
+        }
+    }
     let far_ends = wires.iter().filter(|wire| wire.touches(floor.handle)).filter_map(|wire| {
         let near = usize::from(wire.from.floor != floor.handle);
         Some(Tag {
@@ -51,7 +57,44 @@ pub(crate) fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
             text: wire.letter?.to_string(),
         })
     });
-    types.chain(far_ends).filter(|tag| floor.contains(tag.at)).collect()
+    tags.extend(far_ends);
+    tags.retain(|tag| floor.contains(tag.at));
+    tags
+}
+
+fn settings(thing: &Thing) -> Vec<(TagKind, String)> {
+    let mut settings = Vec::new();
+    let key_type = thing.key_type();
+    for name in thing.wanted_item().into_iter().chain(&key_type).chain(&thing.gives) {
+        let ending = if thing.keep { " ∞" } else { "" };
+        settings.push((TagKind::KeyType, shortened(name) + ending));
+    }
+    if let Some(needs) = thing.needs {
+        settings.push((TagKind::Needs, format!("{}/{needs}", thing.first_count())));
+    }
+    if let Some(moves) = thing.moves {
+        let repeats = thing
+            .id
+            .as_ref()
+            .is_some_and(|id| thing.wires.contains(WireAction::Starts.wire(), &id.link()));
+        let ending = if repeats { "↻" } else { "" };
+        settings.push((TagKind::Moves, format!("{moves}{ending}")));
+    }
+    match thing.pressed_by {
+        Some(Presser::Party) => settings.push((TagKind::PartyOnly, glyph_of(Kind::Start))),
+        Some(Presser::Weight) => settings.push((TagKind::WeightOnly, glyph_of(Kind::Weight))),
+        None => {}
+    }
+    settings
+}
+
+fn shortened(name: &Name) -> String {
+    let kept: String = name.as_str().chars().take(LONGEST_TYPE).collect();
+    if kept.len() < name.as_str().len() { kept + "…" } else { kept }
+}
+
+fn glyph_of(kind: Kind) -> String {
+    kind.entry().glyphs.0.to_string()
 }
 
 /// The tags hang under their things in rows, each about as wide as a square.
@@ -89,25 +132,49 @@ fn width(text: &str) -> i32 {
 impl TagKind {
     /// The kind that stands for this one in the legend.
     pub(crate) fn example(self) -> Self {
-        if self == Self::KeyType { self } else { Self::FarEnd(ArrowKind::Opens) }
+        match self {
+            Self::FarEnd(_) => Self::FarEnd(ArrowKind::Acts(WireAction::Opens)),
+            Self::Figures(ArrowKind::Order) => self,
+            Self::Figures(_) => Self::Figures(ArrowKind::Acts(WireAction::Adds)),
+            _ => self,
+        }
     }
 
     pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::KeyType => "type of key or lock; ∞ is never spent",
+            Self::Needs => "count at the start / count needed",
+            Self::Moves => "moves that a timer runs; ↻ starts itself again",
+            Self::PartyOnly => "only the party presses it",
+            Self::WeightOnly => "only a weight presses it",
             Self::FarEnd(_) => "wire between floors",
+            Self::Figures(ArrowKind::Order) => "turn in a sequence",
+            Self::Figures(_) => "times that a wire counts",
         }
     }
 
     pub(crate) fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
-        self.draw(svg, middle, if self == Self::KeyType { "abc" } else { "A" });
+        let text = match self {
+            Self::KeyType => "abc",
+            Self::Needs => "0/2",
+            Self::Moves => "6",
+            Self::PartyOnly => &glyph_of(Kind::Start),
+            Self::WeightOnly => &glyph_of(Kind::Weight),
+            Self::FarEnd(_) => "A",
+            Self::Figures(ArrowKind::Order) => "1",
+            Self::Figures(_) => "×2",
+        };
+        self.draw(svg, middle, text);
     }
 
     pub(crate) fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], text: &str) {
         let paper = svg.background(Role::Floor);
         let (fill, ink) = match self {
             Self::KeyType => (svg.door_colour(true), paper),
-            Self::FarEnd(kind) => (paper, kind.colour(svg)),
+            Self::Needs | Self::Moves | Self::PartyOnly | Self::WeightOnly => {
+                (paper, svg.foreground(Role::Text))
+            }
+            Self::FarEnd(kind) | Self::Figures(kind) => (paper, kind.colour(svg)),
         };
         let width = width(text);
         let left = x - width / 2;

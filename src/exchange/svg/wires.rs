@@ -1,17 +1,19 @@
-//! Arrows from each trigger to the gates that it works, and from each pit and teleporter to its
+//! Arrows from each trigger to the things that it works, and from each pit and teleporter to its
 //! landing.
 
-use std::collections::BTreeSet;
 use std::fmt;
+
+use rustc_hash::FxHashMap;
 
 use super::edges::position;
 use super::ground::{centre, check_size};
+use super::tags::TagKind;
 use super::writer::{SQUARE, SvgWriter, hex};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, Kind, Place, Thing, WireAction, WireKind};
+use crate::sheet::{FloorKey, Kind, Place, Thing, ThingKey, WireAction, WireKind};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug)]
 pub(crate) struct WireArrow {
     pub kind: ArrowKind,
     pub from: Place,
@@ -20,22 +22,35 @@ pub(crate) struct WireArrow {
     pub ends: [[i32; 2]; 2],
     /// What stands for it at both ends, if they are on different floors.
     pub letter: Option<WireLetter>,
+    /// The trigger's turns in a sequence, or how many times it counts if that is more than once.
+    pub figures: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ArrowKind {
-    Opens,
-    Shuts,
-    Toggles,
+    Acts(WireAction),
+    /// It is drawn as the action is, but with a hollow head.
+    Releases(WireAction),
     Holds,
     /// The gate waits for the trigger.
     Awaited,
     Lands,
+    /// The trigger has a turn in the sequence.
+    Order,
 }
 
 /// A, B and so on to Z, then AA.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WireLetter(usize);
+
+/// The wires of one kind between two things, which are drawn as one arrow.
+struct Bundle {
+    kind: WireKind,
+    trigger: ThingKey,
+    target: ThingKey,
+    /// Where they stand in their list, counted from 1.
+    turns: Vec<usize>,
+}
 
 type Pixel = [f64; 2];
 
@@ -44,19 +59,15 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
     let drawn_at = |thing: &Thing| position(plan.floor(thing.floor), thing);
     let mut wires = Vec::new();
     for (key, thing) in plan.sheet().things_in_order() {
-        let mut written = plan.circuit().wires_on(key).to_vec();
-        written.sort_by_key(|wire| wire.kind);
-        let mut seen = BTreeSet::new();
-        for wire in written {
-            if seen.insert((wire.kind, wire.trigger, wire.target)) {
-                wires.push(WireArrow {
-                    kind: ArrowKind::of(wire.kind),
-                    from: plan.thing(wire.trigger).place(),
-                    to: plan.thing(wire.target).place(),
-                    ends: [wire.trigger, wire.target].map(|end| drawn_at(plan.thing(end))),
-                    letter: None,
-                });
-            }
+        for Bundle { kind, trigger, target, turns } in bundles(plan, key) {
+            wires.push(WireArrow {
+                kind: ArrowKind::of(kind),
+                from: plan.thing(trigger).place(),
+                to: plan.thing(target).place(),
+                ends: [trigger, target].map(|end| drawn_at(plan.thing(end))),
+                letter: None,
+                figures: figures(kind, &turns),
+            });
         }
         wires.extend(plan.landing(thing).map(|to| WireArrow {
             kind: ArrowKind::Lands,
@@ -64,6 +75,7 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
             to,
             ends: [drawn_at(thing), centre(to.square)],
             letter: None,
+            figures: None,
         }));
     }
     for (index, wire) in
@@ -72,6 +84,39 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
         wire.letter = Some(WireLetter(index));
     }
     wires
+}
+
+/// Those that are written on a thing.
+fn bundles(plan: &Plan, key: ThingKey) -> Vec<Bundle> {
+    let mut bundles = Vec::<Bundle>::new();
+    for list in plan.circuit().wires_on(key).chunk_by(|one, other| one.kind == other.kind) {
+        let mut places = FxHashMap::default();
+        for (turn, wire) in (1..).zip(list) {
+            let place = *places.entry((wire.trigger, wire.target)).or_insert(bundles.len());
+            if place == bundles.len() {
+                bundles.push(Bundle {
+                    kind: wire.kind,
+                    trigger: wire.trigger,
+                    target: wire.target,
+                    turns: Vec::new(),
+                });
+            }
+            bundles[place].turns.push(turn);
+        }
+    }
+    bundles
+}
+
+fn figures(kind: WireKind, turns: &[usize]) -> Option<String> {
+    if kind == WireKind::Order {
+        let turns: Vec<_> = turns.iter().map(usize::to_string).collect();
+        return Some(turns.join(","));
+    }
+    let counts = matches!(
+        kind.action(),
+        Some(WireAction::Toggles | WireAction::Adds | WireAction::Subtracts)
+    );
+    if counts && turns.len() > 1 { Some(format!("×{}", turns.len())) } else { None }
 }
 
 /// Draws the wires that have both ends on a floor. One that leaves it gets a letter instead.
@@ -88,13 +133,18 @@ pub(crate) fn draw(
         check_size(svg, [])?;
         let [from, to] = wire.ends.map(|end| end.map(f64::from));
         // Each kind bows by its own amount, so that two wires between the same squares lie apart.
-        let bow = (distance(from, to) / 6.0).min(30.0) * (1.0 + f64::from(wire.kind as u8) / 3.0);
+        let bow = (distance(from, to) / 6.0).min(30.0) * wire.kind.bow();
         let [x, y] = heading(from, to);
         let bend = [from[0].midpoint(to[0]) + y * bow, from[1].midpoint(to[1]) - x * bow];
         // It stops at the rim of each badge, or sooner if its ends are less than a square apart.
         let share = (distance(from, to) / f64::from(SQUARE)).min(1.0).powi(2);
         let tail = toward(from, bend, 9.0 * share);
         wire.kind.draw_arrow(svg, [tail, bend, toward(to, bend, 11.0 * share)]);
+        if let Some(figures) = &wire.figures {
+            let middle =
+                [0, 1].map(|axis| from[axis].midpoint(to[axis]).midpoint(bend[axis]) as i32);
+            TagKind::Figures(wire.kind).draw(svg, middle, figures);
+        }
     }
     Ok(())
 }
@@ -115,29 +165,77 @@ impl fmt::Display for WireLetter {
 }
 
 impl ArrowKind {
-    fn of(effect: WireKind) -> Self {
-        match effect {
-            WireKind::Acts(WireAction::Opens) => Self::Opens,
-            WireKind::Acts(WireAction::Shuts) => Self::Shuts,
-            WireKind::Acts(_) | WireKind::Releases(_) | WireKind::Order => Self::Toggles,
+    fn of(kind: WireKind) -> Self {
+        match kind {
+            WireKind::Acts(action) => Self::Acts(action),
+            WireKind::Releases(action) => Self::Releases(action),
             WireKind::HeldBy => Self::Holds,
             WireKind::OpenedBy => Self::Awaited,
+            WireKind::Order => Self::Order,
         }
     }
 
-    pub(crate) fn meaning(self) -> &'static str {
-        ["opens", "shuts", "toggles", "holds", "is waited for by", "lands on"][self as usize]
+    /// The words between its two ends.
+    pub(crate) fn meaning(self) -> String {
+        match self {
+            Self::Acts(action) => action.verb().to_owned(),
+            Self::Releases(action) => format!("on going off, {}", action.verb()),
+            Self::Holds => "holds".to_owned(),
+            Self::Awaited => "is waited for by".to_owned(),
+            Self::Lands => "lands on".to_owned(),
+            Self::Order => "has a turn in".to_owned(),
+        }
     }
 
     pub(crate) fn colour(self, svg: &SvgWriter) -> String {
         match self {
-            Self::Opens => svg.foreground(Role::Good),
-            Self::Shuts => svg.foreground(Role::Error),
-            Self::Toggles => svg.foreground(Role::Warning),
+            Self::Acts(action) | Self::Releases(action) => svg.foreground(match action {
+                WireAction::Opens | WireAction::Adds | WireAction::Starts => Role::Good,
+                WireAction::Shuts | WireAction::Subtracts | WireAction::Stops => Role::Error,
+                WireAction::Toggles | WireAction::Resets => Role::Warning,
+            }),
             Self::Holds => svg.foreground(Role::Info),
-            Self::Awaited => svg.door_colour(true),
+            Self::Awaited | Self::Order => svg.door_colour(true),
             Self::Lands => hex(svg.theme.thing_style(Kind::Teleporter).fg),
         }
+    }
+
+    /// They tell the kinds apart on paper with no colour.
+    fn dashes(self) -> &'static str {
+        match self {
+            Self::Acts(action) | Self::Releases(action) => match action {
+                WireAction::Opens => "none",
+                WireAction::Shuts => "10 2",
+                WireAction::Toggles => "5 3",
+                WireAction::Resets => "8 6",
+                WireAction::Adds => "3 1",
+                WireAction::Subtracts => "3 1 3 5",
+                WireAction::Stops => "6 1.5 1.5 1.5 1.5 1.5",
+                WireAction::Starts => "1 1",
+            },
+            Self::Holds => "1.5 2.5",
+            Self::Awaited => "7 2 1.5 2",
+            Self::Lands => "3 5",
+            Self::Order => "1.5 1.5 1.5 5",
+        }
+    }
+
+    /// How far it bows, and to which side. Kinds that can join the same two things differ in this.
+    fn bow(self) -> f64 {
+        let of_action = |action| match action {
+            WireAction::Opens | WireAction::Adds | WireAction::Starts => 3.0,
+            WireAction::Shuts | WireAction::Subtracts | WireAction::Stops => 4.0,
+            WireAction::Toggles | WireAction::Resets => 5.0,
+        };
+        let thirds = match self {
+            Self::Acts(action) => of_action(action),
+            Self::Releases(action) => -of_action(action),
+            Self::Order => 3.0,
+            Self::Holds => 6.0,
+            Self::Awaited => 7.0,
+            Self::Lands => 8.0,
+        };
+        thirds / 3.0
     }
 
     pub(crate) fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
@@ -146,8 +244,7 @@ impl ArrowKind {
     }
 
     fn draw_arrow(self, svg: &mut SvgWriter, [from, bend, tip]: [Pixel; 3]) {
-        // The dashes tell the kinds apart on paper with no colour.
-        let dashes = ["none", "10 2", "5 3", "1.5 2.5", "7 2 1.5 2", "3 5"][self as usize];
+        let dashes = self.dashes();
         let colour = self.colour(svg);
         let base = toward(tip, bend, 7.0);
         let [x, y] = heading(bend, tip);
@@ -157,7 +254,13 @@ impl ArrowKind {
         svg.element(format_args!(
             r#"<path fill="none" stroke="{colour}" stroke-width="1.5" stroke-dasharray="{dashes}" d="M{from}Q{bend} {base}"/>"#
         ));
-        svg.element(format_args!(r#"<path fill="{colour}" d="M{left}L{tip}L{right}z"/>"#));
+        let paint = match self {
+            Self::Releases(_) => {
+                format!(r#"fill="{}" stroke="{colour}""#, svg.background(Role::Floor))
+            }
+            _ => format!(r#"fill="{colour}""#),
+        };
+        svg.element(format_args!(r#"<path {paint} d="M{left}L{tip}L{right}z"/>"#));
     }
 }
 

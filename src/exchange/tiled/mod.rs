@@ -6,6 +6,7 @@ mod field_squares;
 mod foreign;
 mod grid_lines;
 mod inventory;
+mod keys;
 mod layers;
 mod model;
 mod objects;
@@ -37,6 +38,9 @@ const EXPORT_PROPERTY: &str = "crawlspace";
 /// The map property that lists the kinds of the exported objects, in the order of their ids. It
 /// tells whether an object's type or its tile was changed since.
 const KINDS_PROPERTY: &str = "exported_kinds";
+/// The map property that lists the kinds of logic whose names the game has not taken for its own. A
+/// map without it was exported before sheets had logic, so none of its names stand for that.
+const LOGIC_PROPERTY: &str = "logic_kinds";
 /// A sheet of the most floors has 1,536.
 const MOST_LAYERS: usize = 4096;
 

@@ -15,7 +15,9 @@ use super::pictures::{SIDE, TilePicture};
 use super::properties;
 use crate::look::{Depth, Style, Theme};
 use crate::plan::FloorPlan;
-use crate::sheet::{Direction, Field, Kind, Layer, Length, Rules, Terrain, Thing, Walls};
+use crate::sheet::{
+    Direction, Field, Kind, Layer, Length, Rules, SheetFormat, Terrain, Thing, Walls,
+};
 
 /// The property by which a tile gives a square its terrain.
 pub(crate) const TERRAIN_PROPERTY: &str = "terrain";
@@ -54,7 +56,8 @@ struct PaletteKind<'a> {
 }
 
 impl Palette {
-    pub(crate) fn new(rules: &Rules, floors: &[FloorPlan]) -> Self {
+    /// `logic` has the kinds of logic that get a tile.
+    pub(crate) fn new(rules: &Rules, floors: &[FloorPlan], logic: &[Kind]) -> Self {
         let theme = &Theme::built_in("light", Depth::Full);
         let side = Field::Side.name();
         let built_in = Kind::ALL.map(|kind| PaletteKind {
@@ -78,7 +81,7 @@ impl Palette {
         for terrain in Terrain::ALL.into_iter().filter(|terrain| *terrain != Terrain::Air) {
             palette.add_terrain(theme, terrain);
         }
-        for kind in &built_in {
+        for kind in built_in.iter().filter(|kind| !SheetFormat::lets_own_kind_hide(kind.like)) {
             palette.add_kind(theme, kind);
         }
         for layer in Layer::ALL {
@@ -91,6 +94,9 @@ impl Palette {
         palette.add_walls(theme);
         for kind in built_in.iter().chain(&own).filter(|kind| kind.has_side) {
             palette.add_kind_in_edges(kind);
+        }
+        for kind in built_in.iter().filter(|kind| logic.contains(&kind.like)) {
+            palette.add_kind(theme, kind);
         }
         palette
     }

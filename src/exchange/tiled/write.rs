@@ -14,21 +14,22 @@ use toml::{Table, Value};
 use super::field_squares::FieldSquares;
 use super::palette::Palette;
 use super::pictures::SIDE;
-use super::{EXPORT_PROPERTY, KINDS_PROPERTY, properties};
+use super::{EXPORT_PROPERTY, KINDS_PROPERTY, LOGIC_PROPERTY, keys, properties};
 use crate::exchange::xml;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, Field, Layer, Sheet, Size, Thing, Walls};
+use crate::sheet::{Cell, Field, Kind, Layer, Name, Sheet, SheetFormat, Size, Thing, Walls};
 
 pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let sizes = floors.iter().map(|floor| floor.size());
     let (width, height) = sizes
         .fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
 
+    let logic = logic_kinds(plan);
     let mut writer = TmxWriter {
         out: String::new(),
         size: Size::new(width, height),
-        palette: Palette::new(plan.rules(), floors),
+        palette: Palette::new(plan.rules(), floors, &logic),
         has_walls: floors.iter().any(|floor| has_walls(*floor)),
         layers: 0,
         objects: Vec::new(),
@@ -60,6 +61,8 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
         writer.last_object + 1,
     );
     let sheet = plan.sheet();
+    let logic: Vec<_> = logic.into_iter().map(Kind::name).collect();
+    let logic = if logic.is_empty() { "none".to_owned() } else { logic.join(" ") };
     let mut rest = Table::clone(&sheet.overrides);
     let expects: Vec<_> = sheet.expects.values().map(|expect| expect.to_table()).collect();
     if !expects.is_empty() {
@@ -71,11 +74,23 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
         table_of([
             (EXPORT_PROPERTY, Some(sheet.format.number().into())),
             (KINDS_PROPERTY, (!writer.objects.is_empty()).then(|| writer.objects.join(" ").into())),
+            (LOGIC_PROPERTY, Some(logic.into())),
             ("name", sheet.name.clone().map(Value::from)),
         ]),
         rest,
     );
     Ok(head + &writer.out + "</map>\n")
+}
+
+/// The kinds that a game's own could hide, less those whose names the rules or the sheet use so.
+fn logic_kinds(plan: &Plan) -> Vec<Kind> {
+    let mut kinds = Vec::from(Kind::ALL);
+    kinds.retain(|kind| SheetFormat::lets_own_kind_hide(*kind));
+    kinds.retain(|kind| !plan.rules().kinds.contains_key(&Name::new(kind.name())));
+    for thing in plan.sheet().things.values().filter(|thing| thing.own.is_some()) {
+        kinds.retain(|kind| kind.name() != thing.kind_name());
+    }
+    kinds
 }
 
 struct TmxWriter {
@@ -171,7 +186,7 @@ impl TmxWriter {
         );
         let mut keys = Table::new();
         let is_own_property = |(key, value): (&String, &Value)| {
-            properties::is_plain(key, value) && sheet.field(thing, key).is_none()
+            properties::is_plain(key, value) && keys::field_of(sheet.format, thing, key).is_none()
         };
         // The object itself gives the first three, and its tile gives its side.
         let is_given =
@@ -182,6 +197,9 @@ impl TmxWriter {
                 // properties of their own.
                 Some(value) if thing.own.is_some() => {
                     _ = keys.insert(field.name().to_owned(), value)
+                }
+                Some(table) if field == Field::Release => {
+                    keys.extend(release_properties(thing, table))
                 }
                 // The game's own data is easier to edit as properties of its own, if all of it can
                 // be.
@@ -218,6 +236,17 @@ impl TmxWriter {
 fn has_walls(floor: FloorPlan) -> bool {
     let mut runs = (0..floor.size().height).flat_map(|y| floor.floor.grid.runs(y));
     floor.grid.may_have_walls() && runs.any(|(_, cell)| cell.walls != Walls::NONE)
+}
+
+/// A text for each list of a thing's `release`. If one would not read back, it is the whole table.
+fn release_properties(thing: &Thing, whole: Value) -> Table {
+    let lists = keys::release_lists().map(|list| (list.name(), list.get(thing).map(with_commas)));
+    let lists = table_of(lists);
+    if lists.values().all(Value::is_str) {
+        lists
+    } else {
+        table_of([(Field::Release.name(), Some(whole))])
+    }
 }
 
 /// A list of names as one text, unless that would not read back.

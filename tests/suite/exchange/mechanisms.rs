@@ -7,7 +7,7 @@ use crawlspace::unstable::text;
 use serde_json::{Value, json};
 
 use super::tiled::map;
-use super::{exported, imported, plan_of};
+use super::{LOGIC, exported, imported, plan_of};
 use crate::stored_formats::EVERY_MECHANISM;
 use crate::support::{self, EVERY_KEY};
 
@@ -16,6 +16,15 @@ const HOSTILE_WIRES: &str = r#"format 2
     #.....#
     key 1,0 type = "<b>\"a\" & \\\n"; opens = ["x, y", "</text>"]; name = "]\nconst X := 1"
     door 3,0 lock = "<B>\"a\" & \\\n"; held_by = ["\u0007"]; props = { lock = "mine", facing = 1 }"#;
+
+/// The same for format 3, with props that look like the properties of its keys.
+const HOSTILE_LOGIC: &str = r#"format 3
+    #.....#
+    socket 1,0 takes = "<b>, \"a\"\n"; release = { opens = ["x, y"], adds = ["n", "n"] }
+    chest 2,0 gives = ["a, b", "</text>"]; props = { count = 3 }
+    switch 3,0 props = { "release.shuts" = "mine" }
+    plate 4,0 props = { pressed_by = "mice", release = "never" }
+    sequence 0,0 order = ["b", "x, y", "b"]; props = { moves = 2 }"#;
 
 /// A format 1 sheet whose props and unknown keys have the names of format 2's keys.
 const LOOKALIKES: &str = r#"#.....#
@@ -26,7 +35,7 @@ pub fn text_of(checked: &mut CheckedDocument, format: ExportFormat) -> String {
     String::from_utf8(exported(checked, format)).unwrap()
 }
 
-fn things_of(plan: &Value) -> impl Iterator<Item = (&Value, &Value)> {
+pub fn things_of(plan: &Value) -> impl Iterator<Item = (&Value, &Value)> {
     let floors = plan["floors"].as_array().unwrap().iter();
     floors.flat_map(|floor| {
         floor["things"].as_array().unwrap().iter().map(|thing| (&floor["number"], thing))
@@ -83,22 +92,23 @@ fn the_plan_says_how_each_gate_starts_where_it_lands_and_how_each_trigger_fires(
 #[test]
 fn the_schema_requires_just_the_keys_that_a_plan_has() {
     let schema = exchange::thing_schema();
-    for sheet in [EVERY_KEY, EVERY_MECHANISM] {
+    for sheet in [EVERY_KEY, EVERY_MECHANISM, LOGIC] {
         let mut checked = support::read(sheet);
         let plan = plan_of(&mut checked);
         assert_eq!(things_of(&plan).count(), checked.sheet().things.len());
         for (_, thing) in things_of(&plan) {
             let of_kind = schema["allOf"].as_array().unwrap().iter();
-            let of_kind = of_kind.filter(|rule| {
-                rule["if"]["anyOf"][0]["properties"]["kind"]["const"] == thing["kind"]
-            });
+            let kind = thing.get("like").unwrap_or(&thing["kind"]);
+            let of_kind = of_kind
+                .filter(|rule| rule["if"]["anyOf"][0]["properties"]["kind"]["const"] == *kind);
             let parts: Vec<_> = of_kind.map(|rule| &rule["then"]).chain([&schema]).collect();
             for key in thing.as_object().unwrap().keys() {
                 let is_described = parts.iter().any(|part| part["properties"].get(key).is_some());
                 assert!(is_described, "{key} of {thing}");
                 let mut required =
                     parts.iter().flat_map(|part| part["required"].as_array().unwrap());
-                assert!(required.any(|name| name == key), "{key} of {thing}");
+                let is_own = key == "like" || key == "fields";
+                assert!(is_own || required.any(|name| name == key), "{key} of {thing}");
             }
             for key in parts.iter().flat_map(|part| part["required"].as_array().unwrap()) {
                 assert!(thing.get(key.as_str().unwrap()).is_some(), "{key} of {thing}");
@@ -109,7 +119,8 @@ fn the_schema_requires_just_the_keys_that_a_plan_has() {
 
 #[test]
 fn the_constants_and_the_blockout_carry_what_the_plan_does() {
-    for mut checked in [support::read(EVERY_MECHANISM), support::sketched(HOSTILE_WIRES)] {
+    let sketches = [HOSTILE_WIRES, HOSTILE_LOGIC].map(support::sketched);
+    for mut checked in [EVERY_MECHANISM, LOGIC].map(support::read).into_iter().chain(sketches) {
         let (plan, script) = (plan_of(&mut checked), text_of(&mut checked, ExportFormat::GdScript));
         let listed =
             script.lines().find_map(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
@@ -135,19 +146,17 @@ fn the_constants_and_the_blockout_carry_what_the_plan_does() {
     }
 }
 
+/// The texts in a sheet's picture.
+pub fn texts(checked: &mut CheckedDocument) -> Vec<String> {
+    let svg = text_of(checked, ExportFormat::Svg);
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    assert!(!picture.descendants().any(|node| node.has_tag_name("b")) && !svg.contains("NaN"));
+    let texts = picture.descendants().filter(|node| node.has_tag_name("text"));
+    texts.filter_map(|it| it.text()).map(Into::into).collect()
+}
+
 #[test]
 fn the_picture_draws_and_explains_the_mechanisms() {
-    let texts = |checked: &mut CheckedDocument| -> Vec<String> {
-        let svg = text_of(checked, ExportFormat::Svg);
-        let picture = roxmltree::Document::parse(&svg).unwrap();
-        assert!(!picture.descendants().any(|node| node.has_tag_name("b")) && !svg.contains("NaN"));
-        picture
-            .descendants()
-            .filter(|node| node.has_tag_name("text"))
-            .filter_map(|it| it.text())
-            .map(Into::into)
-            .collect()
-    };
     let shown = texts(&mut support::read(EVERY_MECHANISM));
     let legend = "teleporter|weight|secret door|one-way door|pit to fall through|starts shut|door that starts shut|\
         facing|opens|shuts|toggles|holds|is waited for by|lands on";
@@ -163,12 +172,16 @@ fn the_picture_draws_and_explains_the_mechanisms() {
     let shown = texts(&mut support::sketched(HOSTILE_WIRES));
     assert_eq!(shown.iter().filter(|text| *text == "<b>\"a\" & \\").count(), 2, "{shown:?}");
     assert!(!shown.iter().any(|text| text == "toggles"), "the legend has only what is drawn");
+    assert!(texts(&mut support::sketched(HOSTILE_LOGIC)).contains(&"</text>".to_owned()));
 }
 
 #[test]
 fn tiled_brings_back_every_key_and_the_format() {
-    let sketches = [HOSTILE_WIRES, LOOKALIKES, "format 2\n#.#"].map(support::sketched);
-    for mut before in [EVERY_MECHANISM, EVERY_KEY].map(support::read).into_iter().chain(sketches) {
+    let sketches =
+        [HOSTILE_WIRES, HOSTILE_LOGIC, LOOKALIKES, "format 2\n#.#"].map(support::sketched);
+    for mut before in
+        [EVERY_MECHANISM, EVERY_KEY, LOGIC].map(support::read).into_iter().chain(sketches)
+    {
         let after = from_tiled(text_of(&mut before, ExportFormat::Tiled));
         // The letters of a floor's `key` may differ, so only the things are compared as text.
         let things = |checked: &CheckedDocument| -> Vec<String> {

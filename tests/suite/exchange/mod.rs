@@ -8,6 +8,7 @@ mod exports;
 mod generators;
 mod ldtk;
 mod links;
+mod logic;
 mod mechanisms;
 mod refusals;
 mod tiled;
@@ -29,6 +30,7 @@ use serde_json::Value;
 use crate::support;
 
 const HOSTILE: &str = include_str!("../../judges/hostile.sheet.toml");
+const LOGIC: &str = include_str!("../../judges/logic.sheet.toml");
 const EDGES: &str = include_str!("../../judges/edges.sheet.toml");
 
 fn exported(checked: &mut CheckedDocument, format: ExportFormat) -> Vec<u8> {

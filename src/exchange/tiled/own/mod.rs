@@ -15,7 +15,7 @@ use super::field_squares::DrawnSquares;
 use super::layers::LeafLayer;
 use super::properties::{Properties, TOML_PROPERTY, scalars};
 use super::walls::WallRules;
-use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, inventory, tiles};
+use super::{EXPORT_PROPERTY, KINDS_PROPERTY, LOGIC_PROPERTY, TiledSource, inventory, tiles};
 use crate::edit::Draft;
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{Fate, ImportError, Legend, Report, SheetBuilder};
@@ -25,7 +25,7 @@ use crate::sheet::{
 };
 use crate::text;
 use floors::FloorLayers;
-use things::OwnThing;
+use things::{Export, OwnThing};
 
 /// Each object is looked up among them, so a map must not be able to name any number.
 const MOST_KINDS: usize = 1_000;
@@ -72,14 +72,15 @@ pub(crate) fn read<'a>(
             .overridden(&builder.sheet.overrides, RuleSource::Sheet)
             .unwrap_or_default(),
     );
-    for kind in kinds
-        .split_whitespace()
-        .filter(|kind| kind.parse::<Kind>().is_err())
-        .take(limits::THINGS)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .take(MOST_KINDS)
-    {
+    let logic = map.properties.get(LOGIC_PROPERTY).map(|kinds| kinds.text.as_str());
+    for kind in Kind::ALL {
+        if logic.unwrap_or_default().split_whitespace().any(|name| name == kind.name()) {
+            builder.kinds.admit(kind);
+        }
+    }
+    let own_kinds = kinds.split_whitespace().filter(|kind| builder.kinds.built_in(kind).is_none());
+    let own_kinds: BTreeSet<_> = own_kinds.take(limits::THINGS).collect();
+    for kind in own_kinds.into_iter().take(MOST_KINDS) {
         builder.kinds.add(kind);
     }
     let properties = leaves
@@ -116,7 +117,8 @@ pub(crate) fn read<'a>(
     }
 
     let OwnMapReader { things, drawn_squares, exported_kinds, legend, builder, .. } = reader;
-    things::add_all(things, &drawn_squares, exported_kinds.len(), format, shift, builder)?;
+    let export = Export { things: exported_kinds.len(), format, knows_logic: logic.is_some() };
+    things::add_all(things, &drawn_squares, export, shift, builder)?;
     legend.report_unused(&mut builder.report);
     if builder.sheet.format > format {
         keep_unknown_keys_inert(&mut builder.sheet)?;
@@ -196,7 +198,7 @@ fn sheet_without_floors(
         .clone();
     let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
     let owner = inventory::map_owner();
-    for known in [EXPORT_PROPERTY, KINDS_PROPERTY, TOML_PROPERTY, "name"] {
+    for known in [EXPORT_PROPERTY, KINDS_PROPERTY, LOGIC_PROPERTY, TOML_PROPERTY, "name"] {
         if properties.get(known).is_some() {
             report.ledger.fields.settle(&owner, known, Fate::Kept);
         }

@@ -80,7 +80,7 @@ impl<'a> OwnMapReader<'a> {
         if (kind, own) == (Kind::Note, None)
             && thing.name.is_none()
             && !object.class.is_empty()
-            && object.class.parse::<Kind>().is_err()
+            && self.builder.kinds.built_in(object.class).is_none()
         {
             thing.name = Some(object.class.to_owned());
         }

@@ -128,7 +128,7 @@ impl TileEffect {
 
 /// The built-in kind, or the game's own, that has just this name.
 pub(crate) fn kind_named(name: &str, kinds: &KnownKinds) -> Option<Meaning> {
-    name.parse().map(Meaning::Thing).ok().or_else(|| kinds.named(name).map(Meaning::Own))
+    kinds.built_in(name).map(Meaning::Thing).or_else(|| kinds.named(name).map(Meaning::Own))
 }
 
 pub(crate) fn terrain_of(tile: &TiledTile) -> Option<Terrain> {

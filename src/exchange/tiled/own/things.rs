@@ -10,6 +10,7 @@ use crate::exchange::importing::{
     Fate, ImportError, Ledger, MapPart, Report, SheetBuilder, ThingSource, as_field,
 };
 use crate::exchange::tiled::field_squares::DrawnSquares;
+use crate::exchange::tiled::keys;
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
 use crate::sheet::{Direction, Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing};
 use crate::text::Settings;
@@ -25,17 +26,41 @@ pub(crate) struct OwnThing<'a> {
     pub properties: Vec<&'a Property>,
 }
 
-/// `exported` is the number of things that the export had, and so the last id among them. `format`
-/// is the export's. `shift` is how far the floors have grown west and north.
+/// What a map says about the export that it began as.
+#[derive(Clone, Copy)]
+pub(crate) struct Export {
+    /// How many things it had, and so the last id among them.
+    pub things: usize,
+    pub format: SheetFormat,
+    /// If not, a property such as `on` or `starts` is the game's own data.
+    pub knows_logic: bool,
+}
+
+impl Export {
+    /// The field that a property means on a thing.
+    ///
+    /// A picked one was set with Tiled's object picker, or by picking a tile. An export writes no
+    /// data in those ways, so it is meant as a key, and may be one of any format.
+    fn field(self, thing: &Thing, property: &str, is_picked: bool) -> Option<Field> {
+        // An object of a later kind may have been added in Tiled.
+        let format =
+            if is_picked { SheetFormat::NEWEST } else { self.format.with_kind(thing.kind) };
+        let field = keys::field_of(format, thing, property)?;
+        let is_logic = field != Field::Side && !SheetFormat::Two.has_field(thing.kind, field);
+        let is_kind_of_logic = !SheetFormat::Two.has_kind(thing.kind);
+        if is_logic && !is_kind_of_logic && !self.knows_logic { None } else { Some(field) }
+    }
+}
+
+/// `shift` is how far the floors have grown west and north.
 pub(crate) fn add_all(
     mut things: Vec<OwnThing>,
     drawn_squares: &FxHashMap<u32, DrawnSquares>,
-    exported: usize,
-    format: SheetFormat,
+    export: Export,
     shift: Offset,
     builder: &mut SheetBuilder,
 ) -> Result<(), ImportError> {
-    let ids = settle_ids(&mut things, exported, &mut builder.report);
+    let ids = settle_ids(&mut things, export.things, &mut builder.report);
     let mut with_typed_squares = BTreeSet::new();
     for OwnThing { mut thing, side, object, source, properties } in things {
         let mut drawn_fields = Vec::new();
@@ -50,7 +75,7 @@ pub(crate) fn add_all(
             Some(id) => MapPart::Object(id),
             None => MapPart::Thing { kind: thing.kind_name().to_owned(), at: thing.at },
         };
-        read_keys(&mut thing, &others, side, &ids, format).map_err(|cause| part.error(cause))?;
+        read_keys(&mut thing, &others, side, &ids, export).map_err(|cause| part.error(cause))?;
         if side.is_some() {
             // A thing whose kind is not defined here could not raise the format by itself.
             builder.sheet.format = builder.sheet.format.with_field(thing.kind, Field::Side);
@@ -95,7 +120,7 @@ fn read_keys(
     properties: &[&Property],
     side: Option<Direction>,
     ids: &FxHashMap<u32, Id>,
-    format: SheetFormat,
+    export: Export,
 ) -> Result<(), ImportError> {
     let mut link = |target| ids.get(&target).map(|id| id.as_str().into());
     let (mut keys, rest) = tables(properties.iter().copied(), &mut link)?;
@@ -105,7 +130,7 @@ fn read_keys(
         keys.insert(Field::Side.name().to_owned(), side.name().into());
         picked.push(Field::Side.name());
     }
-    set_keys(thing, keys, rest, format, &picked)
+    set_keys(thing, keys, rest, export, &picked)
 }
 
 /// Whether a field gives squares as numbers, which Tiled does not move with the map.
@@ -171,18 +196,14 @@ fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> 
 }
 
 /// A property that is none of the kind's keys in the map's format is the game's own data.
-///
-/// The `picked` ones were set with Tiled's object picker, or by picking a tile. An export writes no
-/// data in those ways, so they are meant as keys, and may be those of any format.
 fn set_keys(
     thing: &mut Thing,
     keys: Table,
     rest: Table,
-    format: SheetFormat,
+    export: Export,
     picked: &[&str],
 ) -> Result<(), ImportError> {
-    // An object of a later kind may have been added in Tiled.
-    let format = format.with_kind(thing.kind);
+    let format = export.format.with_kind(thing.kind);
     let set = |thing: &mut Thing, field: Field, value: &Value| {
         field.set(thing, Some(value)).map_err(|cause| cause.in_key(field.name()))
     };
@@ -193,8 +214,7 @@ fn set_keys(
         }
     }
     for (key, value) in keys {
-        let is_picked = picked.contains(&key.as_str());
-        let field = if is_picked { thing.field(&key) } else { format.field_of(thing, &key) };
+        let field = export.field(thing, &key, picked.contains(&key.as_str()));
         match (field, value.as_str()) {
             (Some(_), Some("")) => {}
             (Some(field), Some(list)) if field.is_list() => {

@@ -56,6 +56,8 @@ impl Links {
 
         if thing.kind == Kind::Key {
             self.all_keys.insert((floor_index, key));
+        }
+        if thing.kind == Kind::Key || thing.items().next().is_some() {
             self.key_tags.take();
         }
         if thing.wants_landing() {
@@ -87,7 +89,7 @@ impl Links {
             self.keys.remove(key_type.as_str(), key);
         }
 
-        if self.all_keys.remove(&(floor_index, key)) {
+        if self.all_keys.remove(&(floor_index, key)) || thing.items().next().is_some() {
             self.key_tags.take();
         }
         for square in thing.own_squares() {

@@ -90,12 +90,13 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// `1 door`, `2 doors`, `2 fixes`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with(['x', 's']) || noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{number} {noun}{ending}")
+    if number == 1 { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+}
+
+/// `doors`, `fixes`.
+pub(crate) fn plural(noun: &str) -> String {
+    let ending = if noun.ends_with(['x', 's']) || noun.ends_with("ch") { "es" } else { "s" };
+    format!("{noun}{ending}")
 }
 
 /// `a door`, `an exit`.

@@ -39,7 +39,7 @@ pub(crate) use blockages::{Blockage, Blockages};
 pub(crate) use openers::openers;
 pub(crate) use order::UnlockOrder;
 pub use rules::PartyMove;
-pub(crate) use rules::{Machine, Party};
+pub(crate) use rules::{Happening, Machine, Party, Reading};
 pub(crate) use solve::comes_to;
 pub(crate) use story::narrate;
 pub(crate) use tangle::Tangle;

@@ -17,7 +17,7 @@ mod unfold;
 
 pub(crate) use logic::{Bit, BitChange, BitSettings, Choice, Cond, KeyType, Op, SpareKey};
 pub(crate) use machine::{KeyBits, Machine};
-pub(crate) use party::Party;
+pub(crate) use party::{Party, Reading};
 pub(crate) use party_move::ONLY_TERRAIN;
 pub use party_move::PartyMove;
 pub(crate) use unfold::{Follower, Happening, Turn};

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use super::output::{self, OutputFormat};
 use super::{ExitStatus, warnings};
 use crate::plan::Plan;
-use crate::sheet::{Name, Place, words};
+use crate::sheet::{Kind, Name, Place, words};
 use crate::travel::Body;
 use crate::travel::chase::{Balk, Chase};
 use crate::travel::play::{self, Machine, PartyMove};
+use crate::travel::readout::{Readout, readouts};
 
 /// Make some moves from the start, and tell what happens
 #[derive(clap::Args)]
@@ -20,8 +21,8 @@ use crate::travel::play::{self, Machine, PartyMove};
 Example:
   crawlspace replay crypt.sheet.toml 'EEpSS>'
 
-Moves are N, E, S and W for steps, > for stairs, p to pull, t to take a weight, d to put one down and . to wait.
-Where a square has several flights or switches, >2 and p2 mean the second in the file.
+Moves are N, E, S and W for steps, > for stairs, p to work a switch or a socket, t to take a weight, d to put one down and . to wait.
+Where a square has several flights, or several switches and sockets, >2 and p2 mean the second in the file.
 The exit status is 1 if a move is refused.")]
 pub(crate) struct ReplayArgs {
     #[arg(value_parser = super::sheet_path::parser())]
@@ -52,12 +53,22 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<ExitStatus> {
     let mut trace = vec![state(plan, &play, &[])];
     let mut lines = vec![format!("The party starts at {}.", locate(plan, play.party.at))];
     let mut refused = None;
+    let mut standing = readouts(plan, &play.machine, &play.party);
     for (index, &party_move) in moves.iter().enumerate() {
         match play.attempt(plan, party_move) {
             Ok(report) if is_json => trace.push(state(plan, &play, &report.phrases)),
             Ok(report) => {
-                for phrase in report.phrases {
-                    lines.push(format!("{:>4}. {party_move}: {phrase}", index + 1));
+                let before =
+                    std::mem::replace(&mut standing, readouts(plan, &play.machine, &play.party));
+                // The phrases tell of every other change.
+                let is_told = |readout: &&Readout| {
+                    matches!(plan.thing(readout.thing).kind, Kind::Timer | Kind::Sequence)
+                        && !before.contains(readout)
+                };
+                let changes =
+                    standing.iter().filter(is_told).map(|it| format!("({})", tell(plan, it)));
+                for text in report.phrases.into_iter().chain(changes) {
+                    lines.push(format!("{:>4}. {party_move}: {text}", index + 1));
                 }
             }
             Err(balk) => {
@@ -81,6 +92,7 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<ExitStatus> {
             locate(plan, play.party.at),
             play.party.inventory(&play.machine)
         ));
+        lines.extend(standing.iter().map(|readout| format!("  {}", tell(plan, readout))));
         for line in lines {
             output::print_line(words::printable(&line))?;
         }
@@ -95,9 +107,14 @@ impl RefusedMove {
                 let message = stop.reason.message(plan, &Body::party(plan.rules()));
                 Self { index, reason: stop.reason.code(), message }
             }
-            Balk::Pointless(why) => Self { index, reason: "impossible", message: why.to_owned() },
+            Balk::Pointless(why) => Self { index, reason: "impossible", message: why },
         }
     }
+}
+
+/// `the timer at 2,0: 4 moves left`.
+fn tell(plan: &Plan, readout: &Readout) -> String {
+    format!("{}: {}", plan.located(plan.thing(readout.thing)), readout.text)
 }
 
 fn locate(plan: &Plan, place: Place) -> String {

@@ -2,11 +2,12 @@
 //! them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use toml::{Table, Value};
 
 use super::{Clip, Draft, Refusal};
-use crate::sheet::{Length, Name, OwnKind, Rules, Thing, value};
+use crate::sheet::{Kind, Length, Name, OwnKind, Rules, Thing, value};
 
 /// The names of the rules that a clip needed.
 #[derive(Default)]
@@ -30,6 +31,7 @@ impl Draft<'_> {
         clip: &Clip,
         rules: &Rules,
     ) -> Result<BroughtRules, Refusal> {
+        self.refuse_hidden_kinds(clip, rules)?;
         let mut brought = BroughtRules::default();
         for (table, name) in clip.things().flat_map(rules_named_by).collect::<BTreeSet<_>>() {
             let Some(wanted) = table.definition(&clip.rules, name) else { continue };
@@ -51,6 +53,31 @@ impl Draft<'_> {
             }
         }
         Ok(brought)
+    }
+
+    /// A game's own kind hides the built-in one of its name, so a sheet cannot have things of both.
+    fn refuse_hidden_kinds(&self, clip: &Clip, rules: &Rules) -> Result<(), Refusal> {
+        for thing in clip.things() {
+            let Ok(built_in) = thing.kind_name().parse::<Kind>() else { continue };
+            let name = built_in.name();
+            let own_here = rules.kinds.get(&Name::new(name));
+            if thing.own.is_none() && own_here.is_some_and(|own| own.like != Some(built_in)) {
+                return Err(format!(
+                    "this game has its own kind `{name}`, which hides the built-in one that was \
+                     copied"
+                ));
+            }
+            let is_built_in = |other: &Arc<Thing>| other.own.is_none() && other.kind == built_in;
+            if thing.own_kind().is_some_and(|own| own.like != Some(built_in))
+                && self.sheet().things.values().any(is_built_in)
+            {
+                return Err(format!(
+                    "the copied `{name}` is a game's own kind, which would hide the built-in one \
+                     that this sheet uses"
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

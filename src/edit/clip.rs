@@ -1,12 +1,15 @@
 //! A rectangle of squares and things on one floor or several, lifted off a sheet to be turned or
 //! pasted.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::attendants::attendants;
+use super::spare::nearest_rock;
 use super::{Motion, Refusal, Turn};
-use crate::plan::FloorPlan;
+use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{
     Cell, FieldType, Floor, Grid, Id, Kind, Rect, Rules, Side, Size, Square, Thing, ThingKey,
     Walls, limits, value,
@@ -46,6 +49,8 @@ pub(super) struct Clipped {
     /// For each square that its fields name, whether that is in the clip. One that is not stays
     /// where it is, as a link to a thing outside does.
     is_inside: Vec<bool>,
+    /// Whether it lay outside the clip, as an [attendant](super::attendants).
+    pub is_attendant: bool,
 }
 
 impl Clip {
@@ -67,8 +72,40 @@ impl Clip {
         Ok(clip)
     }
 
+    /// Takes in the counters, sequences and timers outside it that work only with its things.
+    /// `plan` is the one that it was copied from.
+    pub(crate) fn take_in_attendants(&mut self, plan: &Plan) {
+        let things = self.floors.iter().flat_map(|floor| &floor.things);
+        let block: BTreeSet<_> = things.map(|clipped| clipped.key).collect();
+        let mut taken: FxHashSet<_> = self.things().map(|thing| thing.at).collect();
+        for key in attendants(plan, &block) {
+            let thing = plan.thing(key);
+            if !thing.conflicts.is_empty() {
+                continue;
+            }
+            let own = self.floors.iter().position(|floor| floor.squares.handle == thing.floor);
+            let ClipFloor { squares, things, .. } = &mut self.floors[own.unwrap_or(0)];
+            let corner = Square::default();
+            let free = || squares.bounds().squares().find(|square| !taken.contains(square));
+            let at = nearest_rock(squares, corner, &taken).or_else(free).unwrap_or(corner);
+            taken.insert(at);
+            let is_inside = thing.own_squares().map(|_| false).collect();
+            let thing = Thing { at, ..thing.clone() };
+            things.push(Clipped { key, thing, span: None, is_inside, is_attendant: true });
+        }
+        // Timers run down, and sequences move, in the order of the file.
+        for floor in &mut self.floors {
+            floor.things.sort_by_key(|clipped| clipped.key);
+        }
+    }
+
     pub fn size(&self) -> Size {
         self.floors[0].squares.size()
+    }
+
+    pub(super) fn has_rock(&self) -> bool {
+        let has_rock = |floor: &Floor| floor.bounds().squares().any(|it| !floor.is_open(it));
+        self.floors.iter().any(|floor| has_rock(&floor.squares))
     }
 
     pub(crate) fn floor_count(&self) -> usize {
@@ -147,6 +184,7 @@ impl ClipFloor {
                 thing: Thing { at: thing.at + to_corner, ..thing },
                 span,
                 is_inside,
+                is_attendant: false,
             };
             clipped.move_own_squares(|square| square + to_corner, |square| square);
             things.push(clipped);

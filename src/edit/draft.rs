@@ -16,7 +16,7 @@ pub type Refusal = String;
 /// Changes a sheet at once, so that each step sees the last, and keeps what takes each step back.
 ///
 /// Its other methods are in `things`, `floors`, `growth`, `paint`, `walls`, `lines`, `paste`,
-/// `stamp` and `resolve`.
+/// `spare`, `stamp` and `resolve`.
 pub struct Draft<'a> {
     sheet: &'a mut Sheet,
     inverses: Journal,

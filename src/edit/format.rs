@@ -3,11 +3,12 @@
 //! The sheet may have unknown keys to which that format gives a meaning. Either they take it, or
 //! they move into `props`, so that the file is read back as it was saved.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::change::Change;
-use super::{Draft, Refusal};
-use crate::sheet::{Floor, RuleSource, Rules, SheetFormat, Thing, ThingKey, Walls, WireKind};
+use super::{Clip, Draft, Refusal};
+use crate::sheet::{Floor, Link, RuleSource, Rules, SheetFormat, Thing, ThingKey, Walls, WireKind};
 
 /// What becomes of an unknown key that a raised format knows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +66,18 @@ impl Draft<'_> {
                 sheet.things.values().find(is_named).filter(|it| it.kind.can_be_on())
             {
                 self.raise_format(sheet.format.with_holder(holder))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same for the gates of a clip, which may be pasted before what holds them.
+    pub(super) fn make_room_for_holders_in(&mut self, clip: &Clip) -> Result<(), Refusal> {
+        let links = clip.things().flat_map(|gate| gate.wires.of(WireKind::HeldBy));
+        let holders: BTreeSet<_> = links.map(Link::as_str).collect();
+        for thing in clip.things().filter(|thing| thing.kind.can_be_on()) {
+            if thing.id.as_ref().is_some_and(|id| holders.contains(id.as_str())) {
+                self.raise_format(self.sheet().format.with_holder(thing))?;
             }
         }
         Ok(())

@@ -221,12 +221,17 @@ impl Draft<'_> {
             if let Some((_, thing)) = before.things_on(tied).find(|it| !it.1.conflicts.is_empty()) {
                 return Err(format!("resolve the merge conflict on {} first", named(thing)));
             }
-            if let Some(key) = self.force_lines(tied, lines)?.first() {
-                return Err(format!(
-                    "{} needs a {} that would go; move or delete it first",
-                    named(&before.things[key]),
-                    lines.noun()
-                ));
+            for key in self.force_lines(tied, lines)? {
+                let thing = &before.things[&key];
+                // It makes no difference where a counter, a sequence or a timer lies.
+                if !thing.kind.is_logic() || thing.own_squares().next().is_some() {
+                    return Err(format!(
+                        "{} needs a {} that would go; move or delete it first",
+                        named(thing),
+                        lines.noun()
+                    ));
+                }
+                self.tuck_away(key)?;
             }
         }
         Ok(())

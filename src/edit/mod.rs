@@ -4,6 +4,7 @@
 //! take back the rest.
 
 mod action;
+mod attendants;
 mod brought_rules;
 mod change;
 mod clip;
@@ -22,6 +23,7 @@ pub(crate) mod paint;
 mod paste;
 mod resolve;
 mod rng;
+mod spare;
 mod stamp;
 mod things;
 mod ties;

@@ -85,15 +85,23 @@ impl Draft<'_> {
         let things = self.lay(clip, &site, site.corner - wanted.corner, rock)?;
         let is_home = clip.was_cut
             && clip.floors.iter().all(|own| self.sheet().floor(own.squares.handle).is_some());
-        for (Clipped { key, mut thing, .. }, id) in things.into_iter().zip(ids) {
+        // A stamp with no rock had nowhere but the open floor to keep its attendants.
+        let is_bare_stamp = rock == RockLaid::Walls && !clip.has_rock();
+        let mut attendants = Vec::new();
+        for (Clipped { key, mut thing, is_attendant, .. }, id) in things.into_iter().zip(ids) {
             thing.relink(&|id| renamed.get(id).or(clip.redirects.get(id)).cloned());
             // A cut thing that comes back to its sheet is the same thing, with its comments and its
             // place in the file.
             let is_back = is_home && self.sheet().thing(key).is_none();
-            self.add_thing_as(
-                if is_back { key } else { ThingKey::fresh() },
-                Thing { id, ..thing },
-            )?;
+            let key = if is_back { key } else { ThingKey::fresh() };
+            if is_attendant || (is_bare_stamp && thing.kind.is_logic()) {
+                attendants.push(key);
+            }
+            self.add_thing_as(key, Thing { id, ..thing })?;
+        }
+        self.make_room_for_holders_in(clip)?;
+        for key in attendants {
+            self.tuck_away(key)?;
         }
         Ok(site)
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use tui_input::Input;
 
-use super::command::{CommandInfo, Suggest, quote};
+use super::command::{CommandInfo, Suggest, WireChoice, quote};
 use super::kinds::{kinds, new_thing};
 use super::overlay::Suggestion;
 use super::overlay::ThingField;
 use super::thing_text::fields_of;
 use super::{Editor, Form, Overlay, Picker, Prompt};
 use crate::checks;
-use crate::sheet::{Direction, Field, FieldType, Kind, Rules, Terrain, Thing};
+use crate::sheet::{Direction, Field, FieldType, Kind, Presser, Rules, Terrain, Thing};
 use crate::travel::Body;
 
 /// The `:` line with this text and its suggestions.
@@ -60,6 +60,13 @@ pub(crate) fn for_line(editor: &Editor, line: &str) -> Picker {
     let named = before.get(1).and_then(|kind| new_thing(editor, kind).ok());
     let thing = named.as_ref().or_else(|| Some(editor.open.thing_here().ok()?.1));
     match (line[start..].split_once('='), thing) {
+        // A single key needs no `=`.
+        (None, Some(thing))
+            if let [_, key] = before[..]
+                && let Some((_, field)) = fields_of(thing).find(|(name, _)| *name == key) =>
+        {
+            Picker::new(line, after_last(line, &[' ', ',']), values_for(editor, &field), false)
+        }
         (None, Some(thing)) => Picker::new(
             line,
             start,
@@ -111,6 +118,11 @@ fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Ve
         }
         Suggest::Monsters => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
         Suggest::Ids => ids(editor, |_| true),
+        Suggest::Gates => ids(editor, |thing| thing.kind.is_gate()),
+        Suggest::Triggers => ids(editor, Thing::is_trigger),
+        Suggest::Wires => {
+            WireChoice::all().into_iter().map(|it| (it.word().to_owned(), it.needs())).collect()
+        }
         Suggest::CheckCodes => of_field(editor, Field::Allow),
         Suggest::Files => {
             let paths = (editor.user.find_paths)(typed);
@@ -166,14 +178,15 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
             })
         }
 
-        Field::Lock | Field::Type => {
+        Field::Lock | Field::Type | Field::Takes | Field::Gives => {
             let is_room = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind == Kind::Room);
             let things = editor.sheet().things.values().filter(|_| !is_room);
             plain(BTreeSet::from_iter(
-                things.filter_map(|thing| thing.key_type().or(thing.lock.clone())),
+                things.flat_map(|thing| thing.items().chain(thing.wanted_item().cloned())),
             ))
         }
         Field::OneWay | Field::Facing => plain(Direction::ALL.map(Direction::name)),
+        Field::PressedBy => plain(Presser::ALL.map(Presser::name)),
         Field::Across => plain(["x", "y"]),
         _ if field.is_flag() => plain(["true", "false"]),
         Field::Formation => plain(["line", "wedge", "column", "ring", "scattered"]),

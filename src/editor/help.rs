@@ -49,7 +49,7 @@ fn first_steps() -> [(Vec<Command>, &'static str); 16] {
         ),
         (
             vec![C::Grab, C::Connect(None)],
-            "move a thing; wire it to another, or say where it leads",
+            "move a thing; wire it, make a puzzle, or say where it leads",
         ),
         (vec![C::Next, C::Fix, C::Allow(None)], "go to the next fault, fix it, allow it"),
         (
@@ -152,9 +152,9 @@ fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
         ),
         (
             vec![C::Climb, C::Pull(None), C::Take, C::Put],
-            "take the stairs, pull a switch, take a weight, put one down",
+            "stairs; work a switch or socket; take, put down a weight",
         ),
-        (vec![C::StepBack], "take a move back"),
+        (vec![C::Step, C::StepBack], "wait for a move; take a move back"),
         (heights, "the square ahead: floor up, down; ceiling up, down"),
         (vec![C::Door, C::Delete, C::Undo], "door and its rule, delete a thing, undo"),
         (vec![C::Next, C::Fix], "go and look at the next fault, fix it"),

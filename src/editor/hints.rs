@@ -5,8 +5,9 @@ use super::command::{
 };
 
 use super::help::SIDES;
-use super::{Command as C, Editor, Gesture, Mode};
+use super::{Command as C, Editor, Gesture, GroupRule, Mode};
 use crate::sheet::{Axis, Direction, Kind, Terrain};
+use crate::travel::chase::Chase;
 
 /// The most useful keys just now, each with a word or two, most useful first. Help is always last.
 pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
@@ -59,6 +60,18 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
                 (C::Back, "drop"),
             ]
         }
+        Mode::Draw if editor.open.selection.is_some() && has_triggers(editor) => &[
+            (C::Connect(None), "puzzle"),
+            (C::Copy, "copy"),
+            (C::Cut, "cut"),
+            (C::Grab, "move"),
+            (C::Rect, "fill"),
+            (C::Rotate, "rotate"),
+            (C::Raise(None), "raise"),
+            (C::SelectFloors(None), "all floors"),
+            (C::KeepStamp(None), "keep as stamp"),
+            (C::Back, "drop"),
+        ],
         Mode::Draw if editor.open.selection.is_some() => &[
             (C::Rect, "fill"),
             (C::Room, "room"),
@@ -116,24 +129,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Expect(Some(Claim::Cannot)), "must not reach"),
             (C::StepBack, "back"),
         ],
-        Mode::Chase(chase) if chase.machine.has_weights() => &[
-            (C::Back, "leave"),
-            (C::Pull(None), "pull"),
-            (C::Take, "take"),
-            (C::Put, "put down"),
-            (C::Climb, "stairs"),
-            (C::Route, "routes"),
-            (C::StepBack, "back"),
-            (C::Step, "wait"),
-        ],
-        Mode::Chase(_) => &[
-            (C::Back, "leave"),
-            (C::Pull(None), "pull"),
-            (C::Route, "routes"),
-            (C::Climb, "stairs"),
-            (C::Step, "wait"),
-            (C::StepBack, "back"),
-        ],
+        Mode::Chase(chase) => &chasing(editor, chase),
         Mode::Solving => &[(C::Back, "cancel")],
         Mode::Replay(..) => &[
             (C::Step, "step"),
@@ -142,7 +138,16 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::StepLast, "end"),
             (C::StepBack, "back"),
         ],
-        Mode::Point(Gesture::Connect(_) | Gesture::Move(_) | Gesture::Carry(..)) => &[
+        Mode::Point(Gesture::Group) if is_ordering(editor) => &[
+            (C::Confirm, "this one"),
+            (C::Back, "cancel"),
+            (C::StepBack, "take back"),
+            (C::Floor(FloorStep::Next), "floor"),
+            (C::Find, "find"),
+        ],
+        Mode::Point(
+            Gesture::Connect(_) | Gesture::Group | Gesture::Move(_) | Gesture::Carry(..),
+        ) => &[
             (C::Confirm, "here"),
             (C::Floor(FloorStep::Next), "floor"),
             (C::Find, "find"),
@@ -167,10 +172,40 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
     hints
 }
 
+/// Whether the selection holds enough switches, plates and sockets for a puzzle.
+fn has_triggers(editor: &Editor) -> bool {
+    let things = editor.floor().things_in(editor.open.area());
+    things.filter(|(_, thing)| thing.kind.can_be_on() && !thing.kind.is_logic()).nth(1).is_some()
+}
+
+fn is_ordering(editor: &Editor) -> bool {
+    editor.input.group.as_ref().is_some_and(|group| matches!(group.rule, GroupRule::InOrder(_)))
+}
+
+fn chasing(editor: &Editor, chase: &Chase) -> Vec<(C, &'static str)> {
+    let mut underfoot = editor.floor().things_at(chase.party.at.square);
+    let is_at_socket = underfoot.any(|(_, thing)| thing.kind == Kind::Socket);
+    let has_timers = !chase.machine.timers().is_empty();
+    let mut hints =
+        vec![(C::Back, "leave"), (C::Pull(None), if is_at_socket { "socket" } else { "pull" })];
+    if has_timers {
+        hints.push((C::Step, "wait"));
+    }
+    if chase.machine.has_weights() {
+        hints.extend([(C::Take, "take"), (C::Put, "put down")]);
+    }
+    hints.extend([(C::Route, "routes"), (C::Climb, "stairs"), (C::StepBack, "back")]);
+    if !has_timers {
+        hints.push((C::Step, "wait"));
+    }
+    hints
+}
+
 /// In first person, what can be done with a thing underfoot or just ahead comes first.
 fn walking(editor: &Editor) -> Vec<(C, &'static str)> {
     let uses = [
         (Kind::Switch, C::Pull(None), "pull"),
+        (Kind::Socket, C::Pull(None), "socket"),
         (Kind::Stairs, C::Climb, "stairs"),
         (Kind::Weight, C::Take, "take"),
         (Kind::Plate, C::Put, "put down"),
@@ -189,9 +224,11 @@ fn walking(editor: &Editor) -> Vec<(C, &'static str)> {
         (C::Raise(None), "raise"),
         (C::Door, "door"),
     ];
-    uses.into_iter()
-        .filter(|(kind, ..)| is_near(*kind))
-        .map(|(_, command, label)| (command, label))
-        .chain(always)
-        .collect()
+    let uses = uses.into_iter().filter(|(kind, ..)| is_near(*kind));
+    let mut hints: Vec<_> = uses.map(|(_, command, label)| (command, label)).collect();
+    if matches!(&editor.input.mode, Mode::Chase(chase) if !chase.machine.timers().is_empty()) {
+        hints.push((C::Step, "wait"));
+    }
+    hints.extend(always);
+    hints
 }

@@ -4,10 +4,12 @@ use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::{Edge, Plan};
 use crate::sheet::{
-    Class, Direction, DoorRule, FieldType, Id, Kind, Length, Link, Place, Terrain, Thing, ThingKey,
-    WireAction, WireEnd, WireKind, words,
+    Class, Direction, DoorRule, FieldType, Id, Kind, Length, Link, Name, Place, Presser, Terrain,
+    Thing, ThingKey, WireAction, WireKind, words,
 };
 use crate::travel::chase::Chase;
+use crate::travel::play::{Machine, Party};
+use crate::travel::readout::{Readout, readouts};
 use crate::travel::{Body, Gates, Mover, PitRule, Reason, good_landing, landing_of_air};
 
 /// A label in its role, and the text that goes with it.
@@ -25,6 +27,8 @@ pub(crate) struct Inspection {
     pub edges: Vec<Fact>,
     pub fits: Vec<Fact>,
     pub things: Vec<Fact>,
+    /// The whole of the puzzle that the thing is part of, in a sentence.
+    pub puzzle: Option<String>,
     /// The monster, the replay or the chase.
     pub mode: Vec<Fact>,
 }
@@ -132,12 +136,20 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
         .take(4)
         .flat_map(|(key, thing)| describe_thing(plan, key, thing))
         .collect();
+    if let Ok((key, _)) = editor.open.thing_here()
+        && matches!(editor.input.mode, Mode::Draw)
+    {
+        let puzzle = plan.puzzle(key).filter(|puzzle| !puzzle.is_plain());
+        found.puzzle = puzzle.map(|puzzle| puzzle.sentence(floor.handle));
+    }
     found.mode = match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => describe_probe(plan, monster),
         (Mode::Chase(chase), _) if !chase.is_hunted => {
             let standing = plan.floor(chase.party.at.floor).things_at(chase.party.at.square);
             let standing = words::list(
-                standing.filter(|(_, it)| it.kind != Kind::Room).map(|(_, it)| it.called()),
+                standing
+                    .filter(|(_, it)| it.kind != Kind::Room && !it.kind.is_logic())
+                    .map(|(_, it)| it.called()),
             );
             let place = heading("party", format!("{}, move {}", chase.party.at.square, chase.turn));
             [place]
@@ -154,12 +166,33 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
         }
         _ => Vec::new(),
     };
-    if let Some((machine, party)) = editor.input.mode.party()
-        && machine.has_items()
-    {
-        found.mode.insert(1, fact("holds", party.inventory(machine)));
+    if let Some((machine, party)) = editor.input.mode.party() {
+        found.mode.splice(1..1, describe_state(plan, machine, &party));
     }
     found
+}
+
+/// The timers that are running, what the party holds, and how the nearest other things stand.
+fn describe_state(plan: &Plan, machine: &Machine, party: &Party) -> Vec<Fact> {
+    const MOST_READOUTS: usize = 8;
+    let is_timer = |readout: &Readout| plan.thing(readout.thing).kind == Kind::Timer;
+    let mut readouts = readouts(plan, machine, party);
+    readouts.sort_by_key(|readout| {
+        let thing = plan.thing(readout.thing);
+        (thing.floor != party.at.floor, !is_timer(readout), thing.at.distance(party.at.square))
+    });
+    readouts.truncate(MOST_READOUTS);
+    let timers = readouts.iter().take_while(|readout| is_timer(readout)).count();
+    let mut facts = Vec::new();
+    for Readout { thing, text } in readouts {
+        let thing = plan.thing(thing);
+        let place = plan.sheet().describe(thing.place(), party.at.floor);
+        facts.push(fact(thing.kind_name(), format!("{text} ({place})")));
+    }
+    if machine.has_items() {
+        facts.insert(timers, fact("holds", party.inventory(machine)));
+    }
+    facts
 }
 
 /// For a square through which the party falls: who goes in, by falling or by flying.
@@ -278,18 +311,14 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
             format!("{} ({})", name(other), plan.sheet().describe(other.place(), thing.floor))
         }))
     };
-    let lock = thing
-        .lock
-        .as_ref()
-        .map(|lock| format!("{lock} ({})", words::count(plan.keys_of(lock).len(), "key")));
-    let fits = thing
-        .key_type()
-        .map(|fits| format!("{fits} ({})", words::count(plan.locks_of(&fits).len(), "lock")));
+    let with_key_count = |item| format!("{item} ({})", words::count(plan.key_count(item), "key"));
+    let lock = thing.lock.as_ref().map(with_key_count);
+    let fits = thing.key_type().map(|fits| format!("{fits} ({})", takers_of(plan, &fits)));
     let below = plan
         .landing(thing)
         .filter(|_| thing.to.is_none())
         .map(|it| plan.sheet().describe(it, thing.floor));
-    let lists = [
+    let mut lists = vec![
         ("is", words::list(qualities(plan, key, thing))),
         ("in", words::list(thing.edge())),
         (
@@ -302,9 +331,23 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ),
         ("lock", lock.unwrap_or_default()),
         ("fits", fits.unwrap_or_default()),
-        ("opens", wired(WireKind::Acts(WireAction::Opens))),
-        ("shuts", wired(WireKind::Acts(WireAction::Shuts))),
-        ("toggles", wired(WireKind::Acts(WireAction::Toggles))),
+        ("takes", words::list(thing.takes.as_ref().map(with_key_count))),
+        ("gives", words::list(&thing.gives)),
+        ("needs", words::list(thing.needs)),
+        ("most", words::list(thing.most)),
+        ("count", words::list(thing.count)),
+        ("moves", words::list(thing.moves)),
+        ("order", wired(WireKind::Order)),
+    ];
+    let mut release = Vec::new();
+    for action in WireAction::ALL {
+        lists.push((action.verb(), wired(WireKind::Acts(action))));
+        if thing.wires.has(WireKind::Releases(action)) {
+            release.push(format!("{} {}", action.verb(), wired(WireKind::Releases(action))));
+        }
+    }
+    lists.extend([
+        ("release", release.join("; ")),
         ("held by", wired(WireKind::HeldBy)),
         ("waits on", wired(WireKind::OpenedBy)),
         (
@@ -314,6 +357,8 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ("opened by", from("opened by")),
         ("shut by", from("shut by")),
         ("toggled by", from("toggled by")),
+        ("worked by", from("worked by")),
+        ("turn in", from("turn in")),
         ("unlocks", from("unlocks")),
         ("holds", from("holds")),
         ("members", words::list(&thing.members)),
@@ -324,7 +369,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ("props", words::list(thing.props.keys())),
         ("note", plan.note_text(thing).unwrap_or_default()),
         ("id", words::list(made_up_id)),
-    ];
+    ]);
     facts.extend(
         lists
             .into_iter()
@@ -334,19 +379,35 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     facts
 }
 
+/// `2 locks and 1 socket`.
+fn takers_of(plan: &Plan, item: &Name) -> String {
+    let takers = plan.locks_of(item);
+    let sockets = takers.iter().filter(|taker| plan.thing(**taker).kind == Kind::Socket).count();
+    match (takers.len() - sockets, sockets) {
+        (locks, 0) => words::count(locks, "lock"),
+        (0, sockets) => words::count(sockets, "socket"),
+        (locks, sockets) => {
+            format!("{} and {}", words::count(locks, "lock"), words::count(sockets, "socket"))
+        }
+    }
+}
+
 /// What a thing that mentions another has to do with it, as a label for that other.
 fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
     let is_named = |link: &Link| plan.find(link.as_str()).is_some_and(|(key, _)| key == named);
     let Some((wire, _)) = plan.thing(namer).wires.iter().find(|(_, link)| is_named(link)) else {
         return "named by";
     };
-    match (wire.written_on(), wire) {
-        (WireEnd::Trigger, WireKind::Acts(WireAction::Opens)) => "opened by",
-        (WireEnd::Trigger, WireKind::Acts(WireAction::Shuts)) => "shut by",
-        (WireEnd::Trigger, WireKind::Acts(WireAction::Toggles)) => "toggled by",
-        (WireEnd::Target, WireKind::OpenedBy) => "unlocks",
-        (WireEnd::Target, WireKind::HeldBy) => "holds",
-        _ => "named by",
+    match wire {
+        WireKind::OpenedBy => "unlocks",
+        WireKind::HeldBy => "holds",
+        WireKind::Order => "turn in",
+        WireKind::Acts(action) | WireKind::Releases(action) => match action {
+            WireAction::Opens => "opened by",
+            WireAction::Shuts => "shut by",
+            WireAction::Toggles => "toggled by",
+            _ => "worked by",
+        },
     }
 }
 
@@ -373,6 +434,10 @@ fn qualities(plan: &Plan, key: ThingKey, thing: &Thing) -> impl Iterator<Item = 
     let starts = if plan.starts_open(key) { "open at first" } else { "shut at first" };
     let flags = [
         (thing.kind.is_gate() && is_worked, starts),
+        (plan.has_two_positions(key), "two-position"),
+        (thing.on, "on at first"),
+        (thing.pressed_by == Some(Presser::Party), "pressed only by the party"),
+        (thing.pressed_by == Some(Presser::Weight), "pressed only by a weight"),
         (thing.secret, "secret"),
         (thing.once, "used once"),
         (thing.keep, "never spent"),
@@ -415,8 +480,11 @@ fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
 }
 
 fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
-    let fired =
-        plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.machine, **key));
+    let fired = plan.sheet().things.iter().filter(|(key, thing)| {
+        !thing.kind.is_logic()
+            && thing.kind != Kind::Socket
+            && chase.party.has_fired(&chase.machine, **key)
+    });
     let ids = fired.filter_map(|(_, trigger)| trigger.id.as_ref());
     let fired = words::list(ids.map(|id| plan.link_name(&id.link(), chase.party.at.floor)));
     let how = if chase.uses_routes { "by routes" } else { "in straight lines" };

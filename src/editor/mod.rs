@@ -51,8 +51,8 @@ pub use samples::SAMPLES;
 pub(crate) use state::PenTip;
 pub use state::{Button, Editor, Mode};
 pub(crate) use state::{
-    ChangeReport, DiskChange, FloorSet, Gesture, Messages, OpenSheet, OrderReport, Panel,
-    Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
+    ChangeReport, DiskChange, FloorSet, Gesture, GroupRule, Messages, OpenSheet, OrderReport,
+    Panel, Selection, SimulatedMonster, TriggerGroup, Vantage, View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.

@@ -4,7 +4,7 @@ use toml::Value;
 
 use super::Outcome;
 use super::overlay::{FormRow, ThingField};
-use crate::sheet::{Field, Id, Kind, OwnField, Thing, WireKind, words};
+use crate::sheet::{Field, Id, Kind, OwnField, Sheet, Thing, WireAction, WireKind, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
@@ -29,22 +29,16 @@ pub(crate) fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
         thing.unknown.extend(value.map(|value| (key.to_owned(), value)));
         return Ok(());
     }
-    let field = thing.kind.field(key).ok_or_else(|| {
-        let names: Vec<_> = fields_of(thing).map(|(name, _)| name).collect();
-        let help =
-            Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
-        format!(
-            "{} has no key {}{}",
-            words::one(thing.kind_name()),
-            words::quoted(key),
-            help.unwrap_or_else(|| format!("; it has {}", names.join(", ")))
-        )
-    })?;
+    if key == Field::Release.name() && thing.field(key).is_some() && !is_dropped {
+        return Err("`release`: name the action too, as in release.shuts=gate".to_owned());
+    }
+    let field = built_in_fields(thing).chain(thing.field(key)).find(|field| field.name() == key);
+    let field = field.ok_or_else(|| no_such_key(thing, key))?;
     let value = match field {
         _ if field.is_list() => {
             text.split([',', ' ']).filter(|item| !item.is_empty()).collect::<Vec<_>>().into()
         }
-        _ if field.is_flag() || field == Field::Span => {
+        _ if field.is_flag() || is_number(field) => {
             text.trim().parse().unwrap_or_else(|_| Value::from(text))
         }
         Field::Props if text.trim_start().starts_with('{') => {
@@ -63,11 +57,45 @@ pub(crate) fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
     Ok(())
 }
 
+fn no_such_key(thing: &Thing, key: &str) -> String {
+    let mut help = words::suggestion(key, fields_of(thing).map(|(name, _)| name));
+    if help.is_empty() {
+        let mut names: Vec<_> = fields_of(thing).map(|(name, _)| outer_key(name)).collect();
+        names.dedup();
+        help = format!("; it has {}", names.join(", "));
+    }
+    format!("{} has no key {}{help}", words::one(thing.kind_name()), words::quoted(key))
+}
+
+/// `release` for `release.shuts`, and `props` for `props.hp`.
+pub(crate) fn outer_key(key: &str) -> &str {
+    key.split_once('.').map_or(key, |(outer, _)| outer)
+}
+
+fn is_number(field: Field) -> bool {
+    matches!(field, Field::Span | Field::Needs | Field::Most | Field::Count | Field::Moves)
+}
+
+/// A thing's built-in keys, with each action of `release` as a key of its own.
+fn built_in_fields(thing: &Thing) -> impl Iterator<Item = Field> + use<> {
+    let mut fields = Vec::new();
+    for field in thing.fields() {
+        if field == Field::Release {
+            fields.extend(WireAction::ALL.map(WireKind::Releases).map(Field::Wire));
+        } else {
+            fields.push(field);
+        }
+    }
+    fields.into_iter()
+}
+
 /// Each key that a thing may have, with its name. The fields of the game's own kind come straight
 /// after its square.
 pub(crate) fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
-    let built_in =
-        || thing.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) });
+    let built_in = || {
+        built_in_fields(thing)
+            .map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) })
+    };
     let own = thing
         .own_fields()
         .iter()
@@ -77,7 +105,12 @@ pub(crate) fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField
 
 /// Whether a form shows a key even while it is not set. Wires are made by pointing, and the rest
 /// are seldom wanted.
-fn is_usual(field: Field) -> bool {
+fn is_usual(kind: Kind, field: Field) -> bool {
+    match field {
+        Field::Wire(WireKind::Order) => return true,
+        Field::On => return kind != Kind::Switch,
+        _ => {}
+    }
     !matches!(
         field,
         Field::Id
@@ -92,9 +125,35 @@ fn is_usual(field: Field) -> bool {
     )
 }
 
+/// Whether a form has a row for a key. A trigger has up to 16 kinds of wire, so an empty one has a
+/// row only if the sheet has something for it to name. In `release` it must also undo an action.
+fn has_row(sheet: &Sheet, thing: &Thing, field: Field) -> bool {
+    let Field::Wire(kind) = field else { return true };
+    match kind {
+        _ if thing.wires.has(kind) => true,
+        WireKind::Acts(action) if !WireAction::ON_GATES.contains(&action) => {
+            sheet.things.values().any(|other| kind.can_name(other))
+        }
+        WireKind::Releases(action) => thing.wires.has(WireKind::Acts(opposite(action))),
+        _ => true,
+    }
+}
+
+fn opposite(action: WireAction) -> WireAction {
+    match action {
+        WireAction::Opens => WireAction::Shuts,
+        WireAction::Shuts => WireAction::Opens,
+        WireAction::Adds => WireAction::Subtracts,
+        WireAction::Subtracts => WireAction::Adds,
+        WireAction::Stops => WireAction::Starts,
+        WireAction::Starts => WireAction::Stops,
+        WireAction::Toggles | WireAction::Resets => action,
+    }
+}
+
 /// A row of a form for each of a thing's keys, and how many of them are usual or set. Those come
 /// first.
-pub(crate) fn form_rows(thing: &Thing) -> (Vec<FormRow>, usize) {
+pub(crate) fn form_rows(sheet: &Sheet, thing: &Thing) -> (Vec<FormRow>, usize) {
     let row = |(name, field): (&str, ThingField)| {
         let (text, hint) = match &field {
             ThingField::BuiltIn(field) => {
@@ -105,10 +164,13 @@ pub(crate) fn form_rows(thing: &Thing) -> (Vec<FormRow>, usize) {
                 own_hint(field),
             ),
         };
-        FormRow::new(name, text, hint, Some(field))
+        let remark = if let ThingField::BuiltIn(field) = field { remark(field) } else { "" };
+        let mut row = FormRow::new(name, text, hint, Some(field));
+        remark.clone_into(&mut row.remark);
+        row
     };
     let rank = |field: &ThingField| match field {
-        ThingField::BuiltIn(field) if !is_usual(*field) => {
+        ThingField::BuiltIn(field) if !is_usual(thing.kind, *field) => {
             let is_made_up = *field == Field::Id
                 && thing.id.as_ref().is_some_and(|id| Id::is_made_up(id.as_str()));
             let is_set = field.get(thing).is_some() && *field != Field::At && !is_made_up;
@@ -117,6 +179,10 @@ pub(crate) fn form_rows(thing: &Thing) -> (Vec<FormRow>, usize) {
         _ => 0,
     };
     let mut fields: Vec<_> = fields_of(thing).collect();
+    fields.retain(|(_, field)| match field {
+        ThingField::BuiltIn(field) => has_row(sheet, thing, *field),
+        ThingField::Own(_) => true,
+    });
     fields.sort_by_key(|(_, field)| rank(field));
     let shown = fields.partition_point(|(_, field)| rank(field) < 2);
     (fields.into_iter().map(row).collect(), shown)
@@ -160,16 +226,26 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::Wire(WireKind::HeldBy) => "ids of what must all be on",
         Field::Wire(WireKind::OpenedBy) => "triggers that it waits for",
         Field::Wire(WireKind::Order) => "ids of triggers, first to last",
-        Field::Wire(_) => "ids of the things that it works",
-        Field::Release => "its actions when it goes off",
-        Field::PressedBy => "the party or a weight",
-        Field::On => "false",
-        Field::Takes => "the type of key that goes in it",
-        Field::Needs => "the count at which it is on",
-        Field::Most => "what it needs",
-        Field::Count => "0",
-        Field::Moves => "how long it runs",
+        Field::Wire(WireKind::Acts(action)) => match action {
+            WireAction::Opens | WireAction::Shuts | WireAction::Toggles => {
+                "ids of doors, pits and teleporters"
+            }
+            WireAction::Resets => "ids of counters and sequences",
+            WireAction::Adds | WireAction::Subtracts => "ids of counters",
+            WireAction::Stops | WireAction::Starts => "ids of timers",
+        },
+        Field::Wire(WireKind::Releases(_)) | Field::Release => "ids; done when it goes off",
+        Field::PressedBy => "the party and weights alike",
+        Field::On if kind == Kind::Socket => "false: it starts empty",
+        Field::On if kind == Kind::Timer => "false: it waits to be started",
+        Field::On => "false: it does not start pulled over",
+        Field::Takes => "required: a type of key, such as gem",
+        Field::Needs => "required: the count at which it is on",
+        Field::Most => "it counts no higher than it needs",
+        Field::Count => "it starts at 0, and is reset to 0",
+        Field::Moves => "required: how long it runs, 1 to 255",
         Field::Gives => "types of key, with commas between",
+        Field::Once if kind == Kind::Socket => "false: it gives its item back",
         Field::Once => "false: it acts every time",
 
         Field::Lock => "the type of key that it takes",
@@ -191,5 +267,16 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::Allow => "checks to silence here",
         Field::Props => "the game's own, as in hp = 30",
         Field::At | Field::Formation | Field::Size | Field::Type | Field::Name => "",
+    }
+}
+
+/// What a number in a form means.
+fn remark(field: Field) -> &'static str {
+    match field {
+        Field::Needs => "it is on at exactly this count",
+        Field::Most => "it counts no higher",
+        Field::Count => "where it starts, and is reset to",
+        Field::Moves => "how long it runs",
+        _ => "",
     }
 }

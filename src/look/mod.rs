@@ -20,4 +20,4 @@ pub(crate) use read::ThemeError;
 pub use read::ThemeFile;
 pub(crate) use theme::Style;
 pub use theme::{BUILT_IN, Theme};
-pub(crate) use tile::{Tile, initials, leads};
+pub(crate) use tile::{Tile, initials, leads, with_number};

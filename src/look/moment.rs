@@ -2,7 +2,7 @@
 
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Kind, Square, Thing, ThingKey};
-use crate::travel::play::{Machine, Party};
+use crate::travel::play::{Machine, Party, Reading};
 
 #[derive(Clone, Copy)]
 pub struct Moment<'a>(pub Option<(&'a Machine, &'a Party)>);
@@ -13,6 +13,28 @@ impl Moment<'_> {
             || plan.starts_open(gate),
             |(machine, party)| party.finds_open(machine, gate),
         )
+    }
+
+    /// Whether a trigger is on. Before a play, only a switch or a socket counts as on.
+    pub(crate) fn is_on(self, plan: &Plan, key: ThingKey) -> bool {
+        if self.0.is_some() {
+            return self.reading(key).is_some_and(|reading| reading.is_on);
+        }
+        let thing = plan.thing(key);
+        thing.on && (thing.kind == Kind::Socket || plan.has_two_positions(key))
+    }
+
+    /// `None` before a play.
+    pub(crate) fn reading(self, key: ThingKey) -> Option<Reading> {
+        self.0.and_then(|(machine, party)| party.reading(machine, key))
+    }
+
+    /// Whether a lever leans the other way: it is on, or it is a button that has been pulled.
+    pub(crate) fn is_pulled(self, plan: &Plan, switch: ThingKey) -> bool {
+        if plan.has_two_positions(switch) {
+            return self.is_on(plan, switch);
+        }
+        self.0.is_some_and(|(machine, party)| party.has_fired(machine, switch))
     }
 
     /// The things of a square, less those that the party has carried off, and the start, which

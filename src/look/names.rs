@@ -66,6 +66,7 @@ pub enum Role {
     ViewSky,
     Air,
     ThinWall,
+    On,
 }
 
 /// What a character is for. Each kind of thing has one too, under its own name.
@@ -131,6 +132,8 @@ pub enum Glyph {
     ThinWallCorner,
     ThinWallPost,
     DoorSouth,
+    SwitchOn,
+    SocketFull,
 }
 
 impl Role {
@@ -140,7 +143,7 @@ impl Role {
          ramp ledge low high locked cursor selection related ghost monster party trail ahead \
          route reach refused sky step height room-name wire lit hue-1 hue-2 hue-3 hue-4 hue-5 \
          hue-6 view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood \
-         view-sky air thin-wall";
+         view-sky air thin-wall on";
 
     /// One of the colours that tell keys, or stages, apart. They repeat.
     pub(crate) fn hue(number: usize) -> Self {
@@ -169,7 +172,8 @@ impl Role {
 
     /// The roles that stand out by their background alone, and so are drawn in reverse where there
     /// is no colour.
-    pub(super) const HIGHLIGHTS: [Self; 12] = [
+    pub(super) const HIGHLIGHTS: [Self; 13] = [
+        Self::On,
         Self::Lit,
         Self::ErrorCallout,
         Self::WarningCallout,
@@ -193,7 +197,8 @@ impl Glyph {
          corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
          half-lower ellipsis separator up down one-way-north one-way-east one-way-south \
          one-way-west secret shut sky step-north step-east step-south step-west junction \
-         changed air thin-wall-west thin-wall-south thin-wall-corner thin-wall-post door-south";
+         changed air thin-wall-west thin-wall-south thin-wall-corner thin-wall-post door-south \
+         switch-on socket-full";
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]

@@ -61,7 +61,11 @@ impl Theme {
             thing.kind != Kind::Room || (thing.name.is_none() && thing.type_name.is_none())
         };
         if !floor.is_open(square) && floor.things_at(square).any(|(_, thing)| is_drawn(thing)) {
-            tile = Tile::plain([' '; 2], self.style(Role::Rock));
+            // A timer in a wall must not look like a doorway.
+            let is_wall_whole = floor.is_open_or_wall(square)
+                && floor.things_at(square).all(|(_, it)| it.kind.is_logic() || !is_drawn(it));
+            let ground = if is_wall_whole { Role::Wall } else { Role::Rock };
+            tile = Tile::plain([' '; 2], self.style(ground));
         }
         let standing = moment.things_at(floor, square).filter(|(_, thing)| match thing.edge() {
             // Beside rock there is no thin wall to draw it in.
@@ -98,6 +102,9 @@ impl Theme {
                     thing.kind.is_gate() && is_shut(key),
                     count > 1,
                 );
+                if thing.kind.can_be_on() {
+                    self.stamp_state(&mut tile, moment, floor, key);
+                }
             }
         }
         if moment.has_weight_on_plate(floor, square) {
@@ -116,11 +123,14 @@ impl Theme {
     ) {
         let plan = floor.plan;
         let thing = plan.thing(key);
-        let tag =
-            matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
+        let tag = matches!(thing.kind, Kind::Key | Kind::Cover | Kind::Socket | Kind::Chest)
+            .then(|| plan.key_tag(key))
+            .flatten();
         let (glyph, own) = self.sign_of(thing);
         let own = if is_idle { self.style(Role::Muted) } else { own };
-        let style = tag.map_or(own, |tag| self.key_style(tag));
+        let tagged = tag.map_or(own, |tag| self.key_style(tag));
+        // In the colour of its key, an empty socket would look as if it were on.
+        let style = if matches!(thing.kind, Kind::Socket | Kind::Chest) { own } else { tagged };
         let monsters =
             thing.members.iter().filter_map(|name| plan.rules().monsters.get_key_value(name));
         let largest = monsters
@@ -132,14 +142,37 @@ impl Theme {
         tile.tint(Style { bg: style.bg, ..Style::default() });
         tile.stamp(0, first, style);
         let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
-        let sign = sign.or(floor
-            .wall_under(thing)
-            .or(thing.edge())
-            .map(|wall| Glyph::one_way(wall.direction)));
+        let wall = floor.wall_under(thing).filter(|_| tag.is_none()).or(thing.edge());
+        let sign = sign.or(wall.map(|wall| Glyph::one_way(wall.direction)));
         let sign = sign.or(has_company.then_some(Glyph::Several)).map(|sign| self.glyph(sign));
         if let Some(second) = sign.or((letter != ' ').then_some(letter)) {
-            tile.stamp(1, second, style);
+            tile.stamp(1, second, tagged);
         }
+    }
+
+    /// Shows that a trigger is on, and in a play its count or the moves that it has left.
+    fn stamp_state(&self, tile: &mut Tile, moment: Moment, floor: FloorPlan, key: ThingKey) {
+        let thing = floor.plan.thing(key);
+        let is_on = moment.is_on(floor.plan, key);
+        let mut columns = 1;
+        if let Some(reading) = moment.reading(key)
+            && thing.kind.is_logic()
+            && (is_on || thing.kind != Kind::Timer)
+        {
+            tile.glyphs = with_number(tile.glyphs[0], reading.number);
+            tile.styles[1] = tile.styles[0];
+            columns = 2;
+        }
+        if !is_on {
+            return;
+        }
+        match thing.kind {
+            _ if thing.own.is_some() => {}
+            Kind::Switch => tile.glyphs[0] = self.glyph(Glyph::SwitchOn),
+            Kind::Socket => tile.glyphs[0] = self.glyph(Glyph::SocketFull),
+            _ => {}
+        }
+        tile.styles[..columns].fill(self.style(Role::On));
     }
 
     /// The first glyph is its rule's initial, and the second says how it opens. Its colour says
@@ -185,6 +218,16 @@ impl Theme {
             None => [first, self.glyph(Glyph::AcrossY)],
         };
         Tile::plain(glyphs, style)
+    }
+}
+
+/// A glyph and a digit, or two digits. A larger number shows only as more than that.
+pub(crate) fn with_number(glyph: char, number: usize) -> [char; 2] {
+    let digit = |value: usize| char::from(b'0' + value as u8);
+    match number {
+        0..10 => [glyph, digit(number)],
+        10..100 => [digit(number / 10), digit(number % 10)],
+        100.. => [glyph, '+'],
     }
 }
 

@@ -1,9 +1,11 @@
-//! The letter and the colour that a key shares with its locks on the map.
+//! The letter and the colour that a key shares with its locks and sockets on the map.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::Plan;
-use crate::sheet::{Kind, Thing, ThingKey};
+use crate::sheet::{Kind, Name, Thing, ThingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct KeyTag {
@@ -12,49 +14,70 @@ pub(crate) struct KeyTag {
     pub number: usize,
 }
 
-/// By the key, or for a type of key, by its first.
 #[derive(Debug)]
-pub(super) struct KeyTags(FxHashMap<ThingKey, KeyTag>);
+pub(super) struct KeyTags(FxHashMap<Tagged, KeyTag>);
+
+/// What has a tag of its own.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Tagged {
+    Type(Name),
+    /// A key that has no type.
+    Key(ThingKey),
+}
 
 impl Plan {
-    /// The tag of a key that opens something, or of a door or cover that a key opens.
+    /// The tag of a key that opens something, of a door or cover that a key opens, of a socket, or
+    /// of a chest that gives what a lock or a socket takes.
     pub(crate) fn key_tag(&self, key: ThingKey) -> Option<KeyTag> {
-        let key = self.tagged_key(key)?;
-        let tags = self.links.key_tags.get_or_init(|| KeyTags::of(self));
-        tags.0.get(&first_of_its_type(self, key)).copied()
+        let tagged = self.tagged(key)?;
+        self.links.key_tags.get_or_init(|| KeyTags::of(self)).0.get(&tagged).copied()
     }
 
-    /// The key whose tag a thing shows.
-    fn tagged_key(&self, thing: ThingKey) -> Option<ThingKey> {
-        let is_key = |other: &ThingKey| self.thing(*other).kind == Kind::Key;
-        if is_key(&thing) && self.is_wired(thing) {
-            return Some(thing);
+    /// Whose tag a thing shows.
+    fn tagged(&self, key: ThingKey) -> Option<Tagged> {
+        let thing = self.thing(key);
+        if thing.kind == Kind::Key && self.is_wired(key) {
+            return Some(Tagged::of_key(self, key));
         }
-        let gate = self.circuit.gate(thing);
-        if let Some(lock) = gate.lock() {
-            return self.keys_of(lock).first().copied();
+        let given = || thing.gives.iter().find(|item| !self.locks_of(item).is_empty());
+        if let Some(item) = thing.wanted_item().or_else(given) {
+            return Some(Tagged::Type(item.clone()));
         }
+        let gate = self.circuit.gate(key);
         let acting = gate.actions().map(|(trigger, _)| trigger);
-        gate.awaited().iter().copied().chain(acting).find(is_key)
+        let mut triggers = gate.awaited().iter().copied().chain(acting);
+        Some(Tagged::of_key(self, triggers.find(|other| self.thing(*other).kind == Kind::Key)?))
+    }
+}
+
+impl Tagged {
+    fn of_key(plan: &Plan, key: ThingKey) -> Self {
+        plan.thing(key).key_type().map_or(Self::Key(key), Self::Type)
     }
 }
 
 impl KeyTags {
-    /// A key takes the first letter of its type or its name, unless an earlier one has. After 26,
-    /// letters repeat.
+    /// A key takes the first letter of its type or its name, unless an earlier one has. The types
+    /// that only chests, packs and sockets give come last. After 26, letters repeat.
     fn of(plan: &Plan) -> Self {
+        let keys = plan.links.all_keys.iter();
+        let keys = keys.map(|(_, key)| (Tagged::of_key(plan, *key), word_for(plan.thing(*key))));
+        let types = BTreeSet::from_iter(plan.key_types());
+        let types = types.into_iter().map(|item| (Tagged::Type(Name::new(item)), Some(item)));
         let mut tags = FxHashMap::default();
         let mut free = Vec::new();
-        for (_, key) in
-            plan.links.all_keys.iter().filter(|(_, key)| first_of_its_type(plan, *key) == *key)
-        {
+        for (tagged, word) in keys.chain(types) {
+            if tags.contains_key(&tagged) {
+                continue;
+            }
             if free.is_empty() {
                 free.extend('a'..='z');
             }
-            let wanted = initial(plan.thing(*key))
-                .and_then(|letter| free.iter().position(|it| *it == letter));
+            let initial =
+                word.and_then(|word| word.chars().next()).map(|it| it.to_ascii_lowercase());
+            let wanted = free.iter().position(|letter| Some(*letter) == initial);
             tags.insert(
-                *key,
+                tagged,
                 KeyTag { letter: free.remove(wanted.unwrap_or(0)), number: tags.len() },
             );
         }
@@ -62,15 +85,8 @@ impl KeyTags {
     }
 }
 
-fn first_of_its_type(plan: &Plan, key: ThingKey) -> ThingKey {
-    plan.thing(key)
-        .key_type()
-        .and_then(|key_type| plan.keys_of(&key_type).first().copied())
-        .unwrap_or(key)
-}
-
-fn initial(key: &Thing) -> Option<char> {
+/// The word whose first letter a key would like.
+fn word_for(key: &Thing) -> Option<&str> {
     let chosen_id = key.id.as_ref().map(|id| id.as_str()).filter(|id| !id.starts_with("key"));
-    let word = key.type_name.as_deref().or(key.name.as_deref()).or(chosen_id)?;
-    word.chars().next().map(|letter| letter.to_ascii_lowercase())
+    key.type_name.as_deref().or(key.name.as_deref()).or(chosen_id)
 }

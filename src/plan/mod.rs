@@ -16,6 +16,8 @@ mod lines;
 mod links;
 mod mechanism;
 mod naming;
+mod puzzle;
+mod puzzle_words;
 mod revise;
 mod stretches;
 mod timers;
@@ -36,6 +38,7 @@ pub(crate) use gate::Gate;
 pub use heights::edge_height;
 pub(crate) use heights::{Crossing, ceiling, crossing};
 pub(crate) use key_tags::KeyTag;
+pub(crate) use puzzle::PuzzleGraph;
 pub(crate) use revise::{Dirty, Touched};
 pub(crate) use stretches::{RowCutter, Stretch};
 

@@ -15,7 +15,10 @@ const PIXEL: f64 = 110.0;
 /// Whether a thing could hang on a wall. Stairs, a pit and the like stay on the floor, whatever their
 /// kind asks for.
 pub(super) fn is_small(thing: &Thing) -> bool {
-    matches!(thing.kind, Kind::Switch | Kind::Key | Kind::Note | Kind::Rest | Kind::Own)
+    matches!(
+        thing.kind,
+        Kind::Switch | Kind::Socket | Kind::Key | Kind::Note | Kind::Rest | Kind::Own
+    )
 }
 
 impl Easel<'_> {
@@ -43,9 +46,7 @@ impl Easel<'_> {
         };
         if thing.is_lever() {
             // It points up, and down once it has been pulled.
-            let is_pulled =
-                scene.moment.0.is_some_and(|(machine, party)| party.has_fired(machine, key));
-            let rise = if is_pulled { -60.0 } else { 60.0 };
+            let rise = if scene.moment.is_pulled(scene.floor.plan, key) { -60.0 } else { 60.0 };
             block([0.0; 2], [340.0, 620.0], [0.0, 50.0], wood);
             for link in (0..5).map(f64::from) {
                 let size = if link < 4.0 { 90.0 } else { 200.0 };
@@ -55,6 +56,24 @@ impl Easel<'_> {
                     [50.0 + link * 60.0, 50.0 + link * 60.0 + size],
                     glowing,
                 );
+            }
+        } else if thing.kind == Kind::Socket {
+            // A dark niche in a frame, with a shelf.
+            let frame = finish.darkened(0.6);
+            block(
+                [0.0; 2],
+                [620.0, 720.0],
+                [0.0, 20.0],
+                Finish { material: Material::Plain(' '), ..wood.darkened(0.25) },
+            );
+            block([0.0, 400.0], [780.0, 80.0], [0.0, 120.0], frame);
+            block([0.0, -400.0], [780.0, 80.0], [0.0, 400.0], frame);
+            for aside in [-350.0, 350.0] {
+                block([aside, 0.0], [80.0, 720.0], [0.0, 120.0], frame);
+            }
+            if scene.moment.is_on(scene.floor.plan, key) {
+                let shelf = space.point(stand.facing, wall - 210.0, 0.0);
+                self.draw_item([shelf[0], middle[1] - 360.0, shelf[2]], stand, finish);
             }
         } else {
             block([0.0; 2], [6.0 * PIXEL; 2], [0.0, 40.0], wood);

@@ -8,7 +8,10 @@ use crate::shape::{
     Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, half_a_wall,
     screen, sides_of_box,
 };
-use crate::sheet::{Direction, Kind, Square, Thing, ThingKey};
+use crate::sheet::{Direction, Kind, Square, Thing, ThingKey, words};
+
+/// Of what a socket holds, in millimetres.
+const ITEM_HEIGHT: f64 = 450.0;
 
 impl Easel<'_> {
     /// The middle and the half width of the hole that an open pit, or stairs down, make in a
@@ -124,6 +127,7 @@ impl Easel<'_> {
         let floor = scene.floor;
         let is_drawn = |thing: &Thing| {
             !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start)
+                && !thing.kind.is_logic()
                 && thing.side.is_none()
         };
         for (key, thing) in
@@ -131,8 +135,8 @@ impl Easel<'_> {
         {
             let stand = Stand::of(floor, thing);
             let (glyph, style) = scene.theme.sign_of(thing);
-            let colour =
-                floor.plan.key_tag(key).map_or(style.fg, |it| scene.theme.key_style(it).bg);
+            let tag = floor.plan.key_tag(key).filter(|_| thing.kind != Kind::Chest);
+            let colour = tag.map_or(style.fg, |it| scene.theme.key_style(it).bg);
             let finish = Finish {
                 is_outdoors: stand.space.is_sky,
                 ..Finish::new(Material::Plain(glyph), colour)
@@ -190,19 +194,12 @@ impl Easel<'_> {
                 block(stand.block([-90.0, 90.0], [250.0, 620.0], [-350.0, 350.0]), finish);
             }
             Kind::Switch => {
-                // A lever on a post, which leans the other way once it has been pulled.
-                let is_pulled =
-                    scene.moment.0.is_some_and(|(wiring, party)| party.has_fired(wiring, key));
+                // A lever on a post.
+                let is_pulled = scene.moment.is_pulled(scene.floor.plan, key);
                 let foot = (0.35 * tall).min(750.0);
                 let lean = if is_pulled { -1.0 } else { 1.0 };
                 let right = self.frame.camera.right;
-                // On the eye's own square it stands to one side, where it can be seen to move.
-                let aside = along(
-                    along(space.centre, right, 0.55 * half),
-                    [right[2], 0.0, -right[0]],
-                    0.6 * half,
-                );
-                let base = if is_here { aside } else { space.centre };
+                let base = self.foot_of_post(thing, space);
                 self.draw_box(
                     base,
                     stand.slab(220.0, [0.0, foot]),
@@ -215,6 +212,18 @@ impl Easel<'_> {
                     self.draw_box(middle, stand.slab(size, [level - size, level + size]), glowing);
                 }
                 return 1.9 * foot;
+            }
+            Kind::Socket => {
+                // A bowl on a post.
+                let base = self.foot_of_post(thing, space);
+                let rim = (0.4 * tall).min(900.0);
+                let stone = Finish { material: Material::Plain('#'), ..stone };
+                self.draw_box(base, stand.slab(170.0, [0.0, rim - 140.0]), stone);
+                self.draw_box(base, stand.slab(320.0, [rim - 140.0, rim]), finish.darkened(0.6));
+                if scene.moment.is_on(scene.floor.plan, key) {
+                    self.draw_item(along(base, UP, rim), stand, finish);
+                }
+                return rim + ITEM_HEIGHT;
             }
             Kind::Pit if is_open && has_own_hole => {}
             Kind::Pit if is_open => self.draw_shaft(stand, stone),
@@ -267,6 +276,27 @@ impl Easel<'_> {
             }
         }
         if thing.kind == Kind::Chest || thing.kind == Kind::Weight { 650.0 } else { 150.0 }
+    }
+
+    /// On the eye's own square a post stands to one side, where what is on it can be seen to change.
+    fn foot_of_post(&self, thing: &Thing, space: OpenSpace) -> Point {
+        if thing.at != self.here {
+            return space.centre;
+        }
+        let right = self.frame.camera.right;
+        let half = space.width / 2.0;
+        along(along(space.centre, right, 0.55 * half), [right[2], 0.0, -right[0]], 0.6 * half)
+    }
+
+    /// What a socket holds: a gem in the socket's colour, with its point on `foot`.
+    pub(super) fn draw_item(&mut self, foot: Point, stand: Stand, socket: Finish) {
+        const HALF_WIDTHS: [f64; 5] = [50.0, 110.0, 170.0, 110.0, 50.0];
+        let glyph = self.scene.theme.glyph(Glyph::Locked);
+        let glowing = Finish { material: Material::Glowing(glyph), ..socket };
+        let layer = ITEM_HEIGHT / HALF_WIDTHS.len() as f64;
+        for (index, half) in (0..).map(f64::from).zip(HALF_WIDTHS) {
+            self.draw_box(foot, stand.slab(half, [index * layer, (index + 1.0) * layer]), glowing);
+        }
     }
 
     /// The walls of a hole, darker the deeper they go.
@@ -352,8 +382,19 @@ impl Easel<'_> {
                 format!("shut {kind}")
             }
             Some(way) => format!("{kind} {}", if way == Glyph::Up { "up" } else { "down" }),
-            None => thing.key_type().map_or(kind.to_owned(), |key_type| format!("{key_type} key")),
+            None => thing.key_type().map_or(kind.to_owned(), |item| floor.plan.item_name(&item)),
         };
-        thing.name.clone().unwrap_or(plain)
+        let name = thing.name.clone().unwrap_or(plain);
+        let is_on = self.scene.moment.is_on(floor.plan, key);
+        match &thing.takes {
+            Some(item) if is_on => {
+                format!("{name}: holds {}", words::one(&floor.plan.item_name(item)))
+            }
+            Some(item) => format!("{name}: takes {}", words::one(&floor.plan.item_name(item))),
+            None if floor.plan.has_two_positions(key) => {
+                format!("{name}: {}", if is_on { "on" } else { "off" })
+            }
+            None => name,
+        }
     }
 }

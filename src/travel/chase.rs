@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::play::{self, Machine, Party, PartyMove};
+use super::play::{self, Happening, Machine, Party, PartyMove};
 use super::pursuit::Scent;
 use super::{Body, Gates, Move, Mover, PitRule, Reason, Stop};
 use crate::plan::Plan;
-use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square, ThingKey};
+use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Presser, Square, ThingKey, words};
 
 /// The most monsters in a chase. The nearest are chosen.
 pub(crate) const MOST_MEMBERS: usize = 50_000;
@@ -64,7 +64,10 @@ struct ChaseTurn {
 pub struct TurnReport {
     /// What the party did, in words.
     pub phrases: Vec<String>,
-    pub has_anyone_moved: bool,
+    /// Whether anyone moved, or anything else changed.
+    pub is_eventful: bool,
+    /// The way that a teleporter has turned the party.
+    pub facing: Option<Direction>,
 }
 
 /// Why the party cannot do something. No time passes.
@@ -72,7 +75,13 @@ pub struct TurnReport {
 pub enum Balk {
     Stopped(Stop),
     /// There is nothing here to do it with.
-    Pointless(&'static str),
+    Pointless(String),
+}
+
+impl From<&str> for Balk {
+    fn from(why: &str) -> Self {
+        Self::Pointless(why.to_owned())
+    }
 }
 
 impl Chase {
@@ -149,7 +158,7 @@ impl Chase {
             PartyMove::Pull(number) => self.pull(plan, number),
             PartyMove::Take => self.take(plan),
             PartyMove::Put => self.put(plan),
-            PartyMove::Wait => Ok(self.make(plan, party_move).expect("waiting is never refused")),
+            PartyMove::Wait => Ok(self.wait(plan)),
         }
     }
 
@@ -182,7 +191,7 @@ impl Chase {
         } else {
             "there are not so many flights here"
         };
-        PartyMove::flights(plan, here).nth(number).ok_or(Balk::Pointless(why))?;
+        PartyMove::flights(plan, here).nth(number).ok_or(why)?;
         if let Some(report) = self.make(plan, PartyMove::Stairs(number)) {
             return Ok(report);
         }
@@ -195,46 +204,63 @@ impl Chase {
                 .could_unlock(&self.machine, plan, PartyMove::Stairs(0), stop.at)
                 .contains(&door)
         {
-            return Err(Balk::Pointless(
-                "the stairs come out on a locked door, which a key opens only from beside it",
-            ));
+            let why = "the stairs come out on a locked door, which a key opens only from beside it";
+            return Err(why.into());
         }
         Err(Balk::Stopped(stop))
     }
 
-    /// Pulls one of the square's switches, counting from 0 in file order.
+    /// Works one of the square's switches and sockets, counting from 0 in file order.
     pub(crate) fn pull(&mut self, plan: &Plan, number: usize) -> Result<TurnReport, Balk> {
-        let why = if number == 0 {
-            "there is no switch here"
-        } else {
-            "there are not so many switches here"
+        let here = self.party.at;
+        let Some((_, thing)) = plan.floor(here.floor).switches_at(here.square).nth(number) else {
+            return Err(match number {
+                0 => "there is no switch or socket here".into(),
+                _ => "there are not so many switches and sockets here".into(),
+            });
         };
-        self.make(plan, PartyMove::Pull(number)).ok_or(Balk::Pointless(why))
+        if let Some(report) = self.make(plan, PartyMove::Pull(number)) {
+            return Ok(report);
+        }
+        let socket = thing.called();
+        let Some(item) = &thing.takes else {
+            return Err(Balk::Pointless(format!("{socket} has no `takes`, so nothing goes in it")));
+        };
+        let wanted = words::one(&plan.item_name(item));
+        Err(Balk::Pointless(if self.party.keys(&self.machine, item).has_kept {
+            format!("{socket} takes {wanted}, but the party's has `keep`")
+        } else {
+            format!("{socket} takes {wanted}, and the party has none")
+        }))
     }
 
     pub fn take(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
-        self.make(plan, PartyMove::Take).ok_or(Balk::Pointless("there is no weight here"))
+        self.make(plan, PartyMove::Take).ok_or_else(|| "there is no weight here".into())
     }
 
     pub(crate) fn put(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
-        let why = match self.party.at {
-            here if !self.machine.takes_a_weight(here) => {
-                "a weight can be left only on a plate that holds a gate, or that acts every time"
-            }
-            here if self.party.weights_on(&self.machine, here) > 0 => {
-                "this plate has a weight on it already"
-            }
-            _ => "the party has no weight",
-        };
-        self.make(plan, PartyMove::Put).ok_or(Balk::Pointless(why))
+        self.make(plan, PartyMove::Put).ok_or_else(|| self.why_no_weight_is_put(plan).into())
     }
 
-    /// Lets a turn pass with the party where it is.
-    pub fn wait(&mut self, plan: &Plan) -> TurnReport {
-        TurnReport {
-            phrases: Vec::new(),
-            has_anyone_moved: self.take_turn(plan, self.party.clone(), None),
+    fn why_no_weight_is_put(&self, plan: &Plan) -> &'static str {
+        let here = self.party.at;
+        if self.machine.takes_a_weight(here) {
+            return match self.party.weights_on(&self.machine, here) {
+                0 => "the party has no weight",
+                _ => "this plate has a weight on it already",
+            };
         }
+        let mut things = plan.floor(here.floor).things_at(here.square).map(|(_, thing)| thing);
+        if things.any(|thing| thing.pressed_by == Some(Presser::Party)) {
+            return "only the party presses this plate, so a weight would do nothing";
+        }
+        "a weight can be left only on a plate that holds a gate, that acts every time, or that \
+         only a weight presses"
+    }
+
+    /// Lets a turn pass with the party where it is. Timers run down.
+    pub fn wait(&mut self, plan: &Plan) -> TurnReport {
+        self.make(plan, PartyMove::Wait).expect("waiting is never refused")
     }
 
     fn make(&mut self, plan: &Plan, party_move: PartyMove) -> Option<TurnReport> {
@@ -250,7 +276,11 @@ impl Chase {
         let stairs_to = party_move
             .target(plan, self.party.at)
             .filter(|_| matches!(party_move, PartyMove::Stairs(_)));
-        Some(TurnReport { phrases, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
+        let facing = facing_after(plan, &happenings);
+        if let Some(facing) = facing {
+            phrases.push(format!("faces {}", facing.name()));
+        }
+        Some(TurnReport { phrases, is_eventful: self.take_turn(plan, next, stairs_to), facing })
     }
 
     /// What refused a move. `attempt` puts it to the passage function, with the `unlocked` doors
@@ -290,14 +320,16 @@ impl Chase {
         true
     }
 
-    /// Returns whether anyone moved.
+    /// Returns whether anyone moved, or anything else changed.
     fn take_turn(&mut self, plan: &Plan, party: Party, stairs_to: Option<Place>) -> bool {
-        let flipped = self.party.settings.0.symmetric_difference(&party.settings.0).collect();
+        let flipped: Vec<_> =
+            self.party.settings.0.symmetric_difference(&party.settings.0).collect();
         let from = std::mem::replace(&mut self.party, party).at;
         let left_by = self.left_by.get(&from.floor).copied();
         self.left_by.extend(stairs_to.map(|far| (from.floor, (from.square, far))));
         let members = self.advance_members(plan);
-        let has_anyone_moved = from != self.party.at
+        let is_eventful = from != self.party.at
+            || !flipped.is_empty()
             || members.iter().any(|(index, was)| was.at != self.members[*index].at);
         self.moves += 1 + members.len();
         while self.moves > MOST_MOVES
@@ -307,7 +339,7 @@ impl Chase {
         }
         self.turn += 1;
         self.past.push_back(ChaseTurn { party: from, flipped, left_by, members });
-        has_anyone_moved
+        is_eventful
     }
 
     /// A scent for each sort of monster, and one for the party's own size with every door open.
@@ -372,6 +404,16 @@ impl Chase {
         changed.shrink_to_fit();
         changed
     }
+}
+
+/// The `facing` of the last thing that a teleporter sent the party to in one move.
+pub(crate) fn facing_after(plan: &Plan, happenings: &[Happening]) -> Option<Direction> {
+    happenings.iter().rev().find_map(|happening| {
+        let Happening::Carried(carrier) = happening else { return None };
+        let gate = plan.thing(carrier.gate?);
+        let (_, landing) = plan.find(gate.to.as_ref()?.as_str())?;
+        if gate.kind == Kind::Teleporter { landing.facing } else { None }
+    })
 }
 
 fn flights(mover: Mover<'_>, from: Place) -> impl Iterator<Item = Move> {

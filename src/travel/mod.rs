@@ -17,9 +17,11 @@ mod patches;
 pub(crate) mod play;
 mod pursuit;
 mod reach;
+pub(crate) mod readout;
 mod refusal;
 mod route;
 mod shortest;
+pub(crate) mod steps;
 mod walk;
 
 pub use block_route::BlockRouter;

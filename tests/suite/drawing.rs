@@ -238,9 +238,9 @@ fn forms_have_pickers_and_keep_what_was_typed_when_refused() {
         ),
         (vec!["goblin", "ogre"], Some("wedge"))
     );
-    press(&mut editor, "<Enter><Down><Down><Down><Down>not an id<Enter>");
+    press(&mut editor, "<Enter><Down><Down><Down><Down><Down>not an id<Enter>");
     assert!(
-        matches!(editor.input.overlays.last(), Some(Overlay::Form(form)) if form.error.is_some() && form.rows[4].name == "id" && form.rows[4].input.value() == "not an id")
+        matches!(editor.input.overlays.last(), Some(Overlay::Form(form)) if form.error.is_some() && form.rows[5].name == "id" && form.rows[5].input.value() == "not an id")
     );
 }
 

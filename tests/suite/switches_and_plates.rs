@@ -50,7 +50,7 @@ fn a_chase_and_first_person_ask_which_switch_to_pull() {
     for (to_the_switches, step) in [("Cl", "l"), ("P", "k")] {
         let mut editor = editor(TWO_SWITCHES);
         press(&mut editor, &format!("{to_the_switches}e"));
-        assert!(frame(&mut editor, 80, 24).concat().contains("Which switch to pull"));
+        assert!(frame(&mut editor, 80, 24).concat().contains("Which switch or socket"));
         press(&mut editor, "<Down><Enter>");
         assert!(said(&editor).contains("which opens the door `gate`"), "{}", said(&editor));
         press(&mut editor, &step.repeat(3));
@@ -60,7 +60,10 @@ fn a_chase_and_first_person_ask_which_switch_to_pull() {
     run(&mut editor, "chase | flee east | pull 2 | pull | flee east");
     assert!(editor.apply_line("flee east").unwrap_err().contains("the door is shut"));
     run(&mut editor, "flee west");
-    assert_eq!(editor.apply_line("pull 3").unwrap_err(), "there are not so many switches here");
+    assert_eq!(
+        editor.apply_line("pull 3").unwrap_err(),
+        "there are not so many switches and sockets here"
+    );
 }
 
 #[test]

@@ -105,7 +105,8 @@ macro_rules! with_commands {
                 /// Edit the thing in a form.
                 "edit" Edit => things::edit;
                 /// Change the thing's keys. An empty value removes the key. props.NAME=VALUE sets a
-                /// prop, and kind=KIND changes the thing's kind.
+                /// prop, and kind=KIND changes the thing's kind. A single key needs no `=`, as in
+                /// `set release.shuts gate`.
                 "set" Set(keys: ThingKeys) => things::set, Edit;
                 /// Delete the thing, or the things in the selection.
                 "delete" Delete => things::delete, Edit;
@@ -120,10 +121,12 @@ macro_rules! with_commands {
                 /// Link the thing to one that you point at. This joins a trigger to a gate, a key
                 /// to its door, or a field to what it names. It also says where stairs, a pit or a
                 /// teleporter lead. Any other thing gets a link in its note. If you give a PLACE, a
-                /// door and a trigger are linked as by `wire waits`.
+                /// door and a trigger are linked as by `wire waits`. If several triggers are
+                /// selected, this offers the puzzles that they could make.
                 "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
                 /// Wire the thing to the one at a place, or remove that wire if it is there. Either
-                /// thing may be the trigger.
+                /// thing may be the trigger. WIRE is an action such as `opens` or `release.shuts`,
+                /// or else `holds`, `waits`, `order`, `unlocks`, `fills` or `gives`.
                 "wire" Wire(wire: WireChoice, place: PlaceArg) => wires::wire, Edit;
                 /// Jump along a link to or from the thing.
                 "follow" Follow => links::follow;
@@ -132,6 +135,21 @@ macro_rules! with_commands {
                 /// Save, and mend the other sheets in the folder that still wait on a thing by its
                 /// old id.
                 "relink" Relink(old: OldId, new: Id) => links::relink;
+            }
+            "Puzzles", reads_faults: false {
+                /// Have the trigger open a gate for N moves, through a new timer.
+                "timed-door" TimedDoor(gate: GateArg, moves: Option<Count>) => puzzles::timed_door, Edit;
+                /// Place a socket that takes the key, and holds a gate open while it is full. It
+                /// goes just before the gate, unless you give its square.
+                "socket-door" SocketDoor(gate: GateArg, square: Option<Square>) => puzzles::socket_door, Edit;
+                /// Have a gate open as soon as N of the triggers are on together, through a new
+                /// counter. If you name no triggers, it takes the selected ones.
+                "any-of" AnyOf(needs: Count, gate: Option<GateArg>, triggers: Vec<TriggerArg>) => trigger_groups::any_of, Edit;
+                /// Have a gate open once the triggers have acted in this order, through a new
+                /// sequence. With no arguments, point at each trigger and then at the gate.
+                "in-order" InOrder(gate: Option<GateArg>, triggers: Vec<TriggerArg>) => trigger_groups::in_order, Edit;
+                /// Say the whole of the puzzle that the thing is part of.
+                "puzzle" Puzzle => puzzles::describe;
             }
             "Selections and history", reads_faults: false {
                 /// Select a rectangle, by moving or by giving its corners. `same` selects the room
@@ -223,7 +241,7 @@ macro_rules! with_commands {
             "Stepping and the chase", reads_faults: true {
                 /// Step the monster or the replay forward. In a chase, wait a turn.
                 "step" Step => stepping::step;
-                /// Take a step back.
+                /// Take a step back. While you point out an order, take its last trigger out.
                 "step-back" StepBack => stepping::step_back;
                 /// Skip to where the monster or the replay ends.
                 "step-last" StepLast => stepping::step_last;
@@ -235,8 +253,8 @@ macro_rules! with_commands {
                 "flee" Flee(direction: Direction) => stepping::flee;
                 /// In a chase, take the stairs.
                 "climb" Climb => stepping::climb;
-                /// In a chase, pull the switch. Where a square has several, choose one, or give its
-                /// number in the file.
+                /// In a chase, pull the switch, or fill or empty the socket. Where a square has
+                /// several, choose one, or give its number in the file.
                 "pull" Pull(number: Option<Count>) => stepping::pull;
                 /// In a chase, pick up the weight.
                 "take" Take => stepping::take;
@@ -283,7 +301,7 @@ macro_rules! with_commands {
                 /// Insert columns to the west of the cursor, in the same way.
                 "insert-columns" InsertColumns(count: Option<Count>) => lines::insert_columns, Edit;
                 /// Delete the cursor's row or the selected rows, here and on every tied floor. This
-                /// never removes a thing.
+                /// never removes a thing. A counter, a sequence or a timer moves out of the way.
                 "delete-rows" DeleteRows(count: Option<Count>) => lines::delete_rows, Edit;
                 /// Delete the cursor's column or the selected columns, in the same way.
                 "delete-columns" DeleteColumns(count: Option<Count>) => lines::delete_columns, Edit;

@@ -7,6 +7,7 @@ mod list;
 mod options;
 mod param;
 mod values;
+mod wire_choice;
 mod words;
 
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ pub(super) use list::with_commands;
 pub(crate) use options::{FloorChange, GenerateOptions, LevelChange, Pairs, ThingKeys};
 pub(crate) use param::{Rest, Slot, Suggest};
 pub(crate) use values::*;
+pub(crate) use wire_choice::WireChoice;
 pub(crate) use words::quote;
 
 use super::{Messages, Outcome, Panel};
@@ -123,6 +125,18 @@ impl CommandInfo {
 }
 
 impl Command {
+    /// The command that does this one so many times at once, if there is one.
+    pub(in crate::editor) fn counted(&self, times: usize) -> Option<Self> {
+        let with_count = match self {
+            Self::InsertRows(None) => Self::InsertRows,
+            Self::InsertColumns(None) => Self::InsertColumns,
+            Self::DeleteRows(None) => Self::DeleteRows,
+            Self::DeleteColumns(None) => Self::DeleteColumns,
+            _ => return None,
+        };
+        Some(with_count(Some(Count(times))))
+    }
+
     pub(crate) fn info(&self) -> &'static CommandInfo {
         CommandInfo::named(self.name()).expect("the enum and the table are made from one list")
     }

@@ -72,6 +72,9 @@ impl Param for ThingKeys {
         if words.peek().is_none() {
             words.take()?;
         }
+        if let Some(pair) = words.take_spaced_pair() {
+            return Ok(Self(vec![pair]));
+        }
         words.take_pairs().map(Self)
     }
 }

@@ -39,6 +39,9 @@ pub(crate) enum Suggest {
     Kinds,
     Monsters,
     Ids,
+    Gates,
+    Triggers,
+    Wires,
     CheckCodes,
     Files,
     Themes,
@@ -93,6 +96,20 @@ impl<T: Param> Param for Option<T> {
 
     fn read(words: &mut Words) -> Outcome<Self> {
         words.peek().map(|_| T::read(words)).transpose()
+    }
+}
+
+impl<T: Word> Param for Vec<T> {
+    fn slots() -> Vec<Slot> {
+        vec![Slot { is_optional: true, repeats: true, ..T::slot() }]
+    }
+
+    fn read(words: &mut Words) -> Outcome<Self> {
+        let mut items = Self::new();
+        while let Ok(word) = words.take() {
+            items.push(T::parse(word)?);
+        }
+        Ok(items)
     }
 }
 

@@ -98,9 +98,6 @@ keywords! {
     WallSpread, "word" { "round" => Round, "all" => All, "none" => None }
     PenTip, "word" { "draw" => Draw, "rub" => Rub, "tunnel" => Tunnel, "up" => Up }
     Claim, "word" { "can" => Can, "cannot" => Cannot }
-    WireChoice, "wire" {
-        "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
-    }
 }
 
 /// What to keep of a merge conflict.
@@ -115,17 +112,6 @@ pub enum Resolution {
 pub enum ResolveScope {
     Square,
     All,
-}
-
-/// What a trigger can have to do with a gate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WireChoice {
-    Opens,
-    Shuts,
-    Toggles,
-    Holds,
-    Waits,
-    Unlocks,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -258,6 +244,34 @@ impl Word for PlaceArg {
         } else {
             Ok(Self::Thing(word.to_owned()))
         }
+    }
+}
+
+/// The place of a puzzle's gate.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GateArg(pub PlaceArg);
+
+impl Word for GateArg {
+    fn slot() -> Slot {
+        Slot::value("GATE", Suggest::Gates)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        PlaceArg::parse(word).map(Self)
+    }
+}
+
+/// The place of one of a puzzle's triggers.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TriggerArg(pub PlaceArg);
+
+impl Word for TriggerArg {
+    fn slot() -> Slot {
+        Slot::value("TRIGGER", Suggest::Triggers)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        PlaceArg::parse(word).map(Self)
     }
 }
 

@@ -111,6 +111,14 @@ impl<'a> Words<'a> {
         Ok(pairs)
     }
 
+    /// All that is left as a key and its value, if it is several words and has no `=`.
+    pub(crate) fn take_spaced_pair(&mut self) -> Option<(String, String)> {
+        if self.rest.len() < 2 || self.rest.iter().any(|word| word.contains('=')) {
+            return None;
+        }
+        Some((self.take().ok()?.to_owned(), self.take_text().ok()?))
+    }
+
     fn not_a_pair(&self, word: &str) -> String {
         format!("{} is not key=value; usage: {}", words::quoted(word), self.usage)
     }

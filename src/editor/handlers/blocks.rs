@@ -65,9 +65,11 @@ pub(crate) fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outco
     Ok(())
 }
 
-/// The selection as a clip, and where that lies.
+/// The selection as a clip that can be laid anywhere, and where that lies.
 pub(crate) fn lift(editor: &Editor) -> Outcome<(Clip, ClipSite)> {
-    lift_from(editor, editor.open.area(), editor.open.selected_floors())
+    let (mut clip, site) = lift_from(editor, editor.open.area(), editor.open.selected_floors())?;
+    clip.take_in_attendants(editor.plan());
+    Ok((clip, site))
 }
 
 fn lift_from(editor: &Editor, area: Rect, floors: Vec<FloorKey>) -> Outcome<(Clip, ClipSite)> {
@@ -205,7 +207,7 @@ fn turn(editor: &mut Editor, turn: Turn) -> Outcome {
         editor.say(format!("the clipboard now holds {held}"));
         return Ok(());
     }
-    let (clip, site) = lift(editor)?;
+    let (clip, site) = lift_from(editor, editor.open.area(), editor.open.selected_floors())?;
     put_down(editor, &clip, &site, turn, &site)
 }
 

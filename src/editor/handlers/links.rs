@@ -3,14 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::ids::linkable_id;
+use super::trigger_groups;
 use super::wires::{self, WireEnds};
 use crate::edit::{Action, Draft, SeededRng};
 use crate::editor::command::{OldId, PlaceArg, WireChoice};
 use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
+use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, WireKind, words};
 
 pub(crate) fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
+    if editor.open.selection.is_some() && place.is_none() {
+        let members = trigger_groups::selected(editor);
+        if members.len() > 1 {
+            return trigger_groups::offer(editor, &members);
+        }
+    }
     let key = editor.open.thing_here()?.0;
     let Some(place) = place else { return editor.start_gesture(Gesture::Connect(key)) };
     let back = editor.open.cursor;
@@ -29,16 +36,21 @@ pub(crate) fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> O
     let find = |wanted: &dyn Fn(&Thing) -> bool| {
         there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other)
     };
+    let waits = WireChoice::Wire(WireKind::OpenedBy);
     let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_barrier(source)) {
-        return wires::toggle(editor, WireChoice::Waits, WireEnds { trigger, gate: key });
+        return wires::toggle(editor, waits, WireEnds { trigger, target: key });
     } else if let Some(gate) = find(&is_barrier).filter(|_| source.is_trigger()) {
-        return wires::toggle(editor, WireChoice::Waits, WireEnds { trigger: key, gate });
+        return wires::toggle(editor, waits, WireEnds { trigger: key, target: gate });
     } else if source.kind.is_hazard() && source.place() != target {
         let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor))
             == Some(target);
         let drops = is_below && source.kind == Kind::Pit;
         let far = find(&|thing| thing.place() == target && thing.kind != Kind::Room);
         editor.edit(|draft, rng| set_landing(draft, rng, key, far, (!drops).then_some(target)))?
+    } else if source.kind == Kind::Teleporter {
+        editor.edit(|draft, rng| set_landing(draft, rng, key, Some(key), Some(target)))?;
+        "the teleporter now leads to itself; its `facing` says which way it spins the party"
+            .to_owned()
     } else if source.kind == Kind::Stairs && source.place() != target {
         let far = find(&|thing| thing.kind == Kind::Stairs)
             .or_else(|| find(&|thing| !thing.kind.is_label()));
@@ -55,7 +67,7 @@ pub(crate) fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> O
             target,
         );
     } else if is_barrier(source) {
-        return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
+        return Err("point at a trigger, such as a switch, a key or a pack with members".to_owned());
     } else {
         let other = find(&|_| true).ok_or("point at another thing")?;
         editor.edit(|draft, rng| {

@@ -1,6 +1,6 @@
 //! Finishing a gesture.
 
-use super::{blocks, draw, links, things, wires};
+use super::{blocks, draw, links, things, trigger_groups, wire_menu};
 use crate::editor::{Editor, Gesture, Mode, Outcome};
 use crate::sheet::Rect;
 
@@ -16,8 +16,9 @@ pub(crate) fn confirm(editor: &mut Editor) -> Outcome {
         }
         Gesture::Carry(area, held, floors) => blocks::carry_block(editor, area, held, floors, here),
         Gesture::Stamp => super::stamps::place_pointed(editor),
+        Gesture::Group => trigger_groups::confirm(editor),
         Gesture::Connect(key) => {
-            wires::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here))
+            wire_menu::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here))
         }
         Gesture::Room(from) | Gesture::Line(from) | Gesture::Dig(from)
             if from.floor != here.floor =>

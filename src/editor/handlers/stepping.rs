@@ -7,7 +7,7 @@ use crate::editor::command::Count;
 use crate::editor::{Command, Editor, MenuItem, Mode, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{Direction, Kind, Place, words};
-use crate::travel::chase::{Balk, Chase, MOST_MEMBERS, TurnReport};
+use crate::travel::chase::{Balk, Chase, MOST_MEMBERS, TurnReport, facing_after};
 use crate::travel::play::{self, Playthrough};
 use crate::travel::{Body, Stop};
 
@@ -64,7 +64,13 @@ pub(crate) fn advance(editor: &mut Editor) -> Outcome<bool> {
             } else {
                 "the party".to_owned()
             };
+            let facing = replay
+                .play
+                .as_ref()
+                .filter(|_| moved)
+                .and_then(|play| facing_at(plan, play, *moves));
             editor.open.jump(at);
+            editor.turn_party(facing);
             narrate(editor, &who, events);
             Ok(moved)
         }
@@ -75,6 +81,13 @@ pub(crate) fn advance(editor: &mut Editor) -> Outcome<bool> {
                 .to_owned())
         }
     }
+}
+
+/// The way that a teleporter turns the party in the move that makes this many.
+fn facing_at(plan: &Plan, play: &Playthrough, moves: usize) -> Option<Direction> {
+    let before = play.party_after(moves - 1);
+    let (_, happenings) = before.after(&play.machine, plan, play.moves[moves - 1])?;
+    facing_after(plan, &happenings)
 }
 
 /// How a replay ends, as a phrase that follows its body's name.
@@ -95,6 +108,9 @@ fn ending(plan: &Plan, replay: &Replay) -> String {
 
 pub(crate) fn step_back(editor: &mut Editor) -> Outcome {
     editor.input.is_playing = false;
+    if super::trigger_groups::take_back(editor) {
+        return Ok(());
+    }
     match (&mut editor.input.mode, &mut editor.open.monster) {
         (Mode::Monster, Some(monster)) => {
             monster.moves = monster.progress().saturating_sub(1);
@@ -182,7 +198,7 @@ fn narrate(editor: &mut Editor, who: &str, events: Vec<String>) {
     }
 }
 
-/// Returns whether anyone moved.
+/// Returns whether anyone moved, or anything else changed.
 fn take_turn(
     editor: &mut Editor,
     turn: impl FnOnce(&mut Chase, &Plan) -> Result<TurnReport, Balk>,
@@ -191,21 +207,22 @@ fn take_turn(
         return Err("no chase is under way".to_owned());
     };
     let had_every_turn = chase.dropped_turns() == 0;
-    let TurnReport { phrases, has_anyone_moved } =
+    let TurnReport { phrases, is_eventful, facing } =
         turn(chase, plan).map_err(|balk| match balk {
             Balk::Stopped(stop) => refusal(plan, stop),
-            Balk::Pointless(why) => why.to_owned(),
+            Balk::Pointless(why) => why,
         })?;
     let at = chase.party.at;
     let has_every_turn = chase.dropped_turns() == 0;
     editor.open.jump(at);
+    editor.turn_party(facing);
     narrate(editor, "the party", phrases);
     if had_every_turn && !has_every_turn {
         editor.say_also(
             "from here on the oldest turns are dropped, and cannot be taken back".to_owned(),
         );
     }
-    Ok(has_anyone_moved)
+    Ok(is_eventful)
 }
 
 pub(crate) fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
@@ -214,10 +231,10 @@ pub(crate) fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
 
 /// A thing is used from its own square. In first person, one that is just ahead is stepped up to
 /// first.
-fn step_up_to(editor: &mut Editor, kind: Kind) -> Outcome {
-    let is_ahead = editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind);
-    let is_at_hand =
-        editor.stands_on(kind) || (kind == Kind::Weight && editor.stands_on(Kind::Plate));
+fn step_up_to(editor: &mut Editor, kinds: &[Kind]) -> Outcome {
+    let is_ahead = editor.open.things_here().iter().any(|(_, thing)| kinds.contains(&thing.kind));
+    let is_at_hand = kinds.iter().any(|kind| editor.stands_on(*kind))
+        || (kinds == [Kind::Weight] && editor.stands_on(Kind::Plate));
     if let Some(vantage) = editor.open.vantage.filter(|_| is_ahead && !is_at_hand) {
         flee(editor, vantage.facing)?;
     }
@@ -229,7 +246,7 @@ fn use_thing(
     kind: Kind,
     turn: fn(&mut Chase, &Plan) -> Result<TurnReport, Balk>,
 ) -> Outcome {
-    step_up_to(editor, kind)?;
+    step_up_to(editor, &[kind])?;
     take_turn(editor, turn).map(drop)
 }
 
@@ -243,18 +260,18 @@ pub(crate) fn climb(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-/// With no number, it asks which of several switches is meant. A script gets the first.
+/// With no number, it asks which of several switches and sockets is meant. A script gets the first.
 pub(crate) fn pull(editor: &mut Editor, number: Option<Count>) -> Outcome {
-    step_up_to(editor, Kind::Switch)?;
+    step_up_to(editor, &[Kind::Switch, Kind::Socket])?;
     let switches = switch_menu(editor);
     if number.is_none() && switches.len() > 1 && !editor.input.is_unattended {
-        return editor.show_menu("Which switch to pull", switches);
+        return editor.show_menu("Which switch or socket", switches);
     }
     let Count(number) = number.unwrap_or(Count(1));
     take_turn(editor, |chase, plan| chase.pull(plan, number - 1)).map(drop)
 }
 
-/// An item for each switch on the party's square.
+/// An item for each switch and socket on the party's square.
 fn switch_menu(editor: &Editor) -> Vec<MenuItem> {
     let Mode::Chase(chase) = &editor.input.mode else { return Vec::new() };
     let plan = editor.plan();
@@ -263,7 +280,9 @@ fn switch_menu(editor: &Editor) -> Vec<MenuItem> {
     for (number, (key, switch)) in (1..).zip(plan.floor(here.floor).switches_at(here.square)) {
         let linked =
             BTreeSet::from_iter(plan.linked_with(key)).into_iter().map(|other| plan.thing(other));
-        let gates = linked.filter(|other| other.kind.is_gate() || other.kind.is_barrier());
+        let gates = linked.filter(|other| {
+            other.kind.is_gate() || other.kind.is_barrier() || other.kind.is_logic()
+        });
         let gates = words::list(gates.map(|gate| plan.seen_from(gate, here.floor)));
         let detail = if gates.is_empty() { gates } else { format!("works {gates}") };
         items.push(MenuItem::running(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::hanging;
 use crate::editor::command::{Guided, KindName, PlaceArg, ThingKeys};
 use crate::editor::kinds::{kinds, new_thing};
-use crate::editor::thing_text::{fields_of, form_rows, set_key};
+use crate::editor::thing_text::{fields_of, form_rows, outer_key, set_key};
 use crate::editor::{Command, Editor, Form, Gesture, MenuItem, Outcome, complete};
 use crate::sheet::{Field, Id, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
 
@@ -79,7 +79,7 @@ pub(crate) fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
     let has_keys = |thing: &Thing| {
         pairs
             .iter()
-            .all(|(key, _)| fields_of(thing).any(|(name, _)| key.split('.').next() == Some(name)))
+            .all(|(key, _)| fields_of(thing).any(|(name, _)| outer_key(key) == outer_key(name)))
     };
     let mut keys = editor.open.target_things()?;
     if editor.open.area().size() == Size::new(1, 1) {
@@ -141,7 +141,7 @@ pub(crate) fn edit(editor: &mut Editor) -> Outcome {
         editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
     let title = format!("The {}", thing.kind_and_square());
     let place = thing.place();
-    let (rows, usual) = form_rows(thing);
+    let (rows, usual) = form_rows(editor.sheet(), thing);
     let first = thing.kind.entry().asks_for.map_or("", Field::name);
     let own = thing
         .own_fields()

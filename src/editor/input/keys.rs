@@ -19,7 +19,11 @@ pub(crate) fn key(editor: &mut Editor, key: Key) -> Outcome {
         key.typed().and_then(|character| character.to_digit(10)).filter(|_| keys.len() == 1);
     match (editor.user.keymap.look_up(editor.context(), &keys), digit) {
         (KeyMatch::Whole(binding), _) => {
-            return editor.run_times(&binding.command.clone()?, count.unwrap_or(1));
+            let command = binding.command.clone()?;
+            return match count.and_then(|times| command.counted(times)) {
+                Some(counted) => editor.run(&counted),
+                None => editor.run_times(&command, count.unwrap_or(1)),
+            };
         }
         (KeyMatch::Prefix, _) => editor.input.pending = PendingKeys { count, keys },
         (KeyMatch::Unbound, Some(digit)) => {

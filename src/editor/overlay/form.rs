@@ -7,7 +7,7 @@ use crate::editor::{Command, Outcome};
 use crate::sheet::{Field, FieldType, Id, OwnField};
 
 /// Makes a command of the rows that changed, each as its name and its text.
-type Submit = fn(Vec<(String, String)>) -> Outcome<Command>;
+type Submit = dyn Fn(Vec<(String, String)>) -> Outcome<Command>;
 
 pub struct Form {
     pub title: String,
@@ -23,7 +23,7 @@ pub struct Form {
     pub is_untouched: bool,
     /// Whether the row is a list whose last word is finished, so that typing now starts another.
     pub ends_in_whole_word: bool,
-    submit: Submit,
+    submit: Box<Submit>,
 }
 
 pub struct FormRow {
@@ -31,6 +31,8 @@ pub struct FormRow {
     pub input: Input,
     /// What an empty row means.
     pub hint: String,
+    /// Stands after the text of a row that is not empty.
+    pub remark: String,
     pub field: Option<ThingField>,
     /// What it held at first; `None` if it is sent whether or not it has changed.
     was: Option<String>,
@@ -66,6 +68,7 @@ impl FormRow {
             name: name.to_owned(),
             input: Input::new(value.clone()),
             hint: hint.into(),
+            remark: String::new(),
             field,
             was: Some(value),
         }
@@ -89,7 +92,12 @@ impl FormRow {
 
 impl Form {
     /// `first` is the row that the cursor starts in.
-    pub fn new(title: String, rows: Vec<FormRow>, first: usize, submit: Submit) -> Self {
+    pub fn new(
+        title: String,
+        rows: Vec<FormRow>,
+        first: usize,
+        submit: impl Fn(Vec<(String, String)>) -> Outcome<Command> + 'static,
+    ) -> Self {
         let mut form = Self {
             title,
             shown: rows.len(),
@@ -99,7 +107,7 @@ impl Form {
             error: None,
             is_untouched: false,
             ends_in_whole_word: false,
-            submit,
+            submit: Box::new(submit),
         };
         form.select(first);
         form

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Mode, WallPen};
+use super::{Mode, TriggerGroup, WallPen};
 use crate::edit::Stamp;
 use crate::editor::{Key, Overlay, Question};
 
@@ -18,6 +18,8 @@ pub struct InputState {
     pub pending: PendingKeys,
     /// The stamp that is being pointed with, or that last was.
     pub stamp: Option<Arc<Stamp>>,
+    /// The triggers that are being joined into a puzzle, or that last were.
+    pub group: Option<TriggerGroup>,
     /// Whether the monster, the replay or the chase is stepping by itself.
     pub is_playing: bool,
     /// Whether the worker has only just begun, so that saying so would be a flicker.

@@ -31,6 +31,8 @@ pub enum Gesture {
     /// The input state has the stamp.
     Stamp,
     Connect(ThingKey),
+    /// The input state has the triggers.
+    Group,
     Room(Place),
     Line(Place),
     Dig(Place),
@@ -64,6 +66,7 @@ impl Mode {
             Self::Point(Gesture::Move(_) | Gesture::Carry(..)) => "move",
             Self::Point(Gesture::Stamp) => "stamp",
             Self::Point(Gesture::Connect(_)) => "connect",
+            Self::Point(Gesture::Group) => "puzzle",
             Self::Point(Gesture::Room(_)) => "room",
             Self::Point(Gesture::Line(_)) => "line",
             Self::Point(Gesture::Dig(_)) => "dig",

@@ -24,11 +24,20 @@ pub struct Vantage {
     eye: Eye,
     /// The eye that it is gliding from, and how many frames of that have been drawn.
     glide: Option<(Eye, u8)>,
+    /// Whether a teleporter has just set `facing`, which then holds whatever lies ahead.
+    is_turned: bool,
 }
 
 impl Vantage {
     pub fn new(plan: &Plan, body: &Body, at: Place, facing: Direction) -> Self {
-        Self { at, facing, pitch: 0, eye: Eye::of(plan, body, at, facing, 0), glide: None }
+        Self {
+            at,
+            facing,
+            pitch: 0,
+            eye: Eye::of(plan, body, at, facing, 0),
+            glide: None,
+            is_turned: false,
+        }
     }
 
     pub(crate) fn ahead(&self) -> Place {
@@ -106,12 +115,23 @@ impl Editor {
         })
     }
 
+    /// Has the party face the way that a teleporter has turned it, if one has.
+    pub(in crate::editor) fn turn_party(&mut self, facing: Option<Direction>) {
+        let Some(facing) = facing else { return };
+        self.open.facing = facing;
+        if let Some(vantage) = &mut self.open.vantage {
+            vantage.facing = facing;
+            vantage.is_turned = true;
+        }
+    }
+
     /// Brings the view up to date after a command, or leaves it if there is nobody left to look out
     /// of.
     pub(in crate::editor) fn follow_viewer(&mut self) {
         let Some(mut vantage) = self.open.vantage else { return };
         let Some((body, at, next)) = self.viewer() else { return self.open.vantage = None };
-        if at != vantage.at {
+        let is_turned = std::mem::take(&mut vantage.is_turned);
+        if at != vantage.at && !is_turned {
             let has_jumped =
                 at.floor != vantage.at.floor || at.square.distance(vantage.at.square) > 1;
             let arriving = has_jumped.then(|| facing_on(self.plan(), at, vantage.facing));

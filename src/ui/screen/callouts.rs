@@ -1,5 +1,7 @@
 //! The messages that stand on the map beside their squares.
 
+use std::collections::BTreeSet;
+
 use super::canvas::{Canvas, width, wrap};
 use super::map::cells_of;
 use super::placement::{Cover, Placement};
@@ -233,13 +235,10 @@ impl Painter<'_, '_> {
     fn wires_elsewhere(&mut self) {
         let plan = self.editor.plan();
         let at = self.editor.open.cursor;
-        let ends = self
-            .editor
-            .open
-            .things_here()
-            .first()
-            .map(|(key, _)| wires::ends(plan, *key))
-            .unwrap_or_default();
+        let Ok((key, _)) = self.editor.open.thing_here() else { return };
+        let joins = wires::joins(plan, key).into_iter();
+        let ends: BTreeSet<_> =
+            joins.filter(|join| join.0 == key || join.1 == key).flat_map(<[_; 2]>::from).collect();
         let far = ends.into_iter().map(|end| plan.thing(end)).filter(|end| end.floor != at.floor);
         let far = words::list(far.map(|end| plan.seen_from(end, at.floor)));
         if !far.is_empty() {

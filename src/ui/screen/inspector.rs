@@ -37,14 +37,20 @@ pub(crate) fn draw_side(
     } else {
         section::draw(canvas, editor, cut_bottom(&mut area, rows));
     }
-    let Inspection { square, edges, fits, things, mode } = inspection;
-    for paragraph in
-        [mode, square, edges, things, fits].into_iter().filter(|paragraph| !paragraph.is_empty())
-    {
-        for fact in paragraph {
-            draw_fact(canvas, fact, &mut area);
+    let Inspection { square, edges, fits, things, puzzle, mode } = inspection;
+    let gap = u16::from(rows > 7);
+    for paragraph in [mode, square] {
+        draw_paragraph(canvas, paragraph, &mut area, gap);
+    }
+    if let Some(sentence) = puzzle {
+        canvas.write(&mut cut_top(&mut area, 1), "puzzle", Role::Accent);
+        for text in clipped(canvas, sentence, area.width, (area.height * 2 / 3).into()) {
+            canvas.write(&mut cut_top(&mut area, 1), &text, Role::Panel);
         }
-        cut_top(&mut area, u16::from(rows > 7));
+        cut_top(&mut area, gap);
+    }
+    for paragraph in [edges, things, fits] {
+        draw_paragraph(canvas, paragraph, &mut area, gap);
     }
     // The facts come first, and the view has what they leave.
     let is_drawing = editor.open.vantage.is_none() && matches!(editor.input.mode, Mode::Draw);
@@ -65,15 +71,48 @@ pub(crate) fn draw_side(
     }
 }
 
+fn draw_paragraph(canvas: &mut Canvas, facts: &[Fact], area: &mut Area, gap: u16) {
+    for fact in facts {
+        draw_fact(canvas, fact, area);
+    }
+    if !facts.is_empty() {
+        cut_top(area, gap);
+    }
+}
+
+/// The lines of a text. If there are more than `most`, the last that is kept ends in an ellipsis.
+fn clipped(canvas: &Canvas, text: &str, columns: u16, most: usize) -> Vec<String> {
+    let mut lines = wrap(text, columns);
+    if lines.len() > most {
+        lines.truncate(most);
+        if let Some(last) = lines.last_mut() {
+            last.push(canvas.theme.glyph(Glyph::Ellipsis));
+        }
+    }
+    lines
+}
+
+/// The strip has no room for a puzzle's sentence, so that lies over the foot of the map, or over its
+/// top if the cursor is there. Returns the room that it took.
+pub(crate) fn draw_band(canvas: &mut Canvas, sentence: &str, mut map: Area, cursor: Area) -> Area {
+    let columns = map.width.saturating_sub(LABEL + 1);
+    let lines = clipped(canvas, sentence, columns, (map.height / 3).into());
+    let rows = lines.len() as u16;
+    let is_cursor_low = cursor.bottom() > map.bottom() - rows;
+    let band = if is_cursor_low { cut_top(&mut map, rows) } else { cut_bottom(&mut map, rows) };
+    canvas.fill(band, Role::Panel);
+    let mut label = Some(" puzzle");
+    for (mut line, text) in band.rows().zip(lines) {
+        canvas.write_column(&mut line, LABEL - 1, label.take().unwrap_or_default(), Role::Accent);
+        canvas.write(&mut line, &text, Role::Panel);
+    }
+    band
+}
+
 fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
     let indent = (width(&fact.label) + 1).max(LABEL).min(area.width / 2);
     let mut label = Some(fact.label.as_str());
-    let mut lines = wrap(&fact.text, area.width - indent);
-    if lines.len() > MOST_LINES {
-        lines.truncate(MOST_LINES);
-        lines[MOST_LINES - 1].push(canvas.theme.glyph(Glyph::Ellipsis));
-    }
-    for text in lines {
+    for text in clipped(canvas, &fact.text, area.width - indent, MOST_LINES) {
         let mut line = cut_top(area, 1);
         canvas.write_column(&mut line, indent, label.take().unwrap_or_default(), fact.role);
         canvas.write(&mut line, &text, Role::Panel);
@@ -82,7 +121,7 @@ fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
 
 pub(crate) fn draw_strip(canvas: &mut Canvas, inspection: &Inspection, area: Area) {
     canvas.fill(area, Role::Panel);
-    let Inspection { square, edges, fits, things, mode } = inspection;
+    let Inspection { square, edges, fits, things, mode, .. } = inspection;
     // The first line is the square. The second is whatever matters most on it; a note has its own
     // callout.
     let things: Vec<_> = things.iter().filter(|fact| fact.label != "note").collect();

@@ -21,6 +21,7 @@ pub(crate) fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String,
         )
     };
     let key = theme.key_style(KeyTag { letter: 'a', number: 0 });
+    let on = theme.style(Role::On);
     let signed = |kind, sign, text| {
         pair(theme.thing_glyph(kind), theme.glyph(sign), theme.thing_style(kind), text)
     };
@@ -83,6 +84,7 @@ pub(crate) fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String,
         ),
         pair(theme.thing_glyph(Kind::Key), 'a', key, "a key"),
         pair(theme.glyph(Glyph::Locked), 'a', key, "the door that it opens"),
+        pair(theme.thing_glyph(Kind::Socket), 'a', key, "a socket for that key"),
         pair('O', 'g', theme.thing_style(Kind::Pack), "a pack, by its largest member"),
         pair(
             theme.thing_glyph(Kind::Door),
@@ -95,6 +97,15 @@ pub(crate) fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String,
             theme.glyph(Glyph::Secret),
             theme.style(Role::Muted),
             "secret door",
+        ),
+        pair(theme.glyph(Glyph::SocketFull), ' ', on, "a full socket"),
+        pair(theme.glyph(Glyph::SwitchOn), ' ', on, "a switch that is on"),
+        pair(theme.thing_glyph(Kind::Timer), '4', on, "a timer with 4 moves left"),
+        pair(
+            theme.thing_glyph(Kind::Counter),
+            '1',
+            theme.thing_style(Kind::Counter),
+            "a counter at 1",
         ),
         signed(Kind::Stairs, Glyph::Up, "stairs up"),
         signed(Kind::Stairs, Glyph::Down, "stairs down"),

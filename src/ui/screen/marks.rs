@@ -1,13 +1,15 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the
 //! cursor.
 
+use std::collections::BTreeSet;
+
 use super::wires;
 use crate::checks::FaultRef;
 use crate::edit::Stamp;
 use crate::editor::Preview;
-use crate::editor::{Editor, Gesture, Mode, PenTip, SimulatedMonster};
-use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials};
-use crate::sheet::{FieldType, Kind, Place, Rect, Square, Thing, value};
+use crate::editor::{Editor, Gesture, GroupRule, Mode, PenTip, SimulatedMonster, TriggerGroup};
+use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials, with_number};
+use crate::sheet::{FieldType, Kind, Place, Rect, Square, Thing, ThingKey, value};
 use crate::travel::{Body, Stop};
 
 /// How many squares of a play's track are drawn behind the party. Twice as many are drawn ahead.
@@ -50,7 +52,7 @@ pub(crate) fn of(
     preview: Option<&Preview>,
 ) -> Vec<MapMark> {
     let mut marks = Marks { editor, theme, visible: editor.open.view.visible(), marks: Vec::new() };
-    if editor.open.vantage.is_none() {
+    if editor.open.vantage.is_none() && !matches!(editor.input.mode, Mode::Point(Gesture::Group)) {
         marks.links(here);
     }
     marks.changes();
@@ -108,23 +110,8 @@ impl Marks<'_> {
     /// relates to.
     fn links(&mut self, here: Option<FaultRef>) {
         let editor = self.editor;
-        let plan = editor.plan();
         if let Some((key, thing)) = editor.open.things_here().first() {
-            let ends = wires::ends(plan, *key).into_iter().map(|end| plan.thing(end).place());
-            let ends = ends.filter(|end| end.floor == thing.floor).map(|end| end.square);
-            for (square, glyphs) in
-                wires::lay(self.theme, editor.open.cursor.square, ends, self.visible)
-            {
-                self.add(square.on(thing.floor), Role::Wire, Ink::Wire(glyphs));
-            }
-            for other in plan.linked_with(*key).take(100) {
-                let place = plan.thing(other).place();
-                let floor = editor.floor();
-                let span = floor.door(other).map_or(Rect::of(place.square), |door| door.span);
-                for square in span.intersection(self.visible).into_iter().flat_map(Rect::squares) {
-                    self.add(square.on(place.floor), Role::Lit, Ink::Tint);
-                }
-            }
+            self.wires(*key);
             self.own_squares(thing);
             let outline =
                 thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
@@ -137,6 +124,58 @@ impl Marks<'_> {
             let is_bare =
                 place.floor != editor.open.cursor.floor || editor.floor().is_bare(place.square);
             self.add(place, if is_bare { Role::Related } else { Role::Lit }, Ink::Tint);
+        }
+    }
+
+    /// Draws the wires of a thing's puzzle, and lights its parts and the thing's other links.
+    fn wires(&mut self, key: ThingKey) {
+        let editor = self.editor;
+        let plan = editor.plan();
+        let floor = editor.floor();
+        let joins = wires::joins(plan, key);
+        let square_of = |end: ThingKey| {
+            let thing = plan.thing(end);
+            if thing.floor == floor.handle { Some(thing.at) } else { None }
+        };
+        let pairs = joins.iter().filter_map(|(from, to)| square_of(*from).zip(square_of(*to)));
+        for (square, glyphs) in wires::lay(self.theme, pairs, self.visible) {
+            self.add(square.on(floor.handle), Role::Wire, Ink::Wire(glyphs));
+        }
+        // In a play, a thing's colour says whether it is on.
+        if editor.input.mode.party().is_some() {
+            return;
+        }
+        let parts = joins.iter().flat_map(|(from, to)| [*from, *to]);
+        let parts: BTreeSet<_> = parts.chain(plan.linked_with(key).take(100)).collect();
+        for &other in parts.iter().filter(|other| **other != key) {
+            let place = plan.thing(other).place();
+            let span = floor.door(other).map_or(Rect::of(place.square), |door| door.span);
+            for square in span.intersection(self.visible).into_iter().flat_map(Rect::squares) {
+                self.add(square.on(place.floor), Role::Lit, Ink::Tint);
+            }
+        }
+        let sequences = parts.iter().filter(|part| plan.thing(**part).kind == Kind::Sequence);
+        if let [only] = Vec::from_iter(sequences)[..] {
+            self.number(&plan.circuit().order_of(*only));
+        }
+    }
+
+    /// Shows the turn of each trigger in an order. One that has several turns shows its first.
+    fn number(&mut self, order: &[ThingKey]) {
+        for (index, trigger) in order.iter().enumerate().take(99).rev() {
+            let thing = self.editor.plan().thing(*trigger);
+            let glyphs = with_number(self.theme.sign_of(thing).0, index + 1);
+            self.add(thing.place(), Role::Lit, Ink::Figure(glyphs));
+        }
+    }
+
+    /// The triggers that are being joined into a puzzle.
+    fn group(&mut self, group: &TriggerGroup) {
+        for member in &group.members {
+            self.add(self.editor.plan().thing(*member).place(), Role::Selection, Ink::Tint);
+        }
+        if let GroupRule::InOrder(order) = &group.rule {
+            self.number(order);
         }
     }
 
@@ -279,6 +318,9 @@ impl Marks<'_> {
         };
         if let Some(stamp) = self.editor.input.stamp.as_ref().filter(|_| aim == Gesture::Stamp) {
             self.stamp(stamp);
+        }
+        if let Some(group) = self.editor.input.group.as_ref().filter(|_| aim == Gesture::Group) {
+            self.group(group);
         }
         let squares = area
             .and_then(|area| area.intersection(self.visible))

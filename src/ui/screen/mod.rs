@@ -34,6 +34,7 @@ use crate::sheet::Size;
 use canvas::Canvas;
 
 use layout::ScreenLayout;
+use placement::Cover;
 
 /// What the editor must know of a screen of this size before it is drawn there.
 pub fn viewport(editor: &Editor, theme: &Theme, screen: Area) -> Viewport {
@@ -86,6 +87,15 @@ pub(crate) fn draw_keeping(
         map::draw(&mut canvas, editor, body, grid, &marks);
     } else {
         let mut cover = map::draw(&mut canvas, editor, body, grid, &marks);
+        if let Some(sentence) = &inspection.puzzle
+            && !strip.is_empty()
+            && editor.input.overlays.is_empty()
+        {
+            let cursor = map::cells_of(&editor.open.view, grid, editor.open.cursor.square);
+            let band =
+                inspector::draw_band(&mut canvas, sentence, body, cursor.unwrap_or_default());
+            cover.raise(band, Cover::FORBIDDEN);
+        }
         callouts::draw(&mut canvas, editor, &here, grid, &mut cover);
     }
     inspector::draw_strip(&mut canvas, &inspection, strip);

@@ -178,6 +178,10 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
         canvas.fill(line, if is_selected { Role::Bar } else { Role::Panel });
         if row.input.value().is_empty() {
             canvas.write(&mut { line }, &row.hint, Role::Faint);
+        } else {
+            let mut rest = line;
+            cut_left(&mut rest, width(row.input.value()).max(3) + 2);
+            canvas.write(&mut rest, &row.remark, Role::Muted);
         }
         if is_selected {
             draw_input(

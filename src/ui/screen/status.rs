@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, width, wrap};
 use super::{Area, cut_left, cut_right};
 use crate::editor::Preview;
-use crate::editor::{Editor, Gesture, Mode, Outcome, hints};
+use crate::editor::{Editor, Gesture, Mode, Outcome, TriggerGroup, hints};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect, Severity};
 use crate::sight::Eye;
@@ -95,6 +95,9 @@ fn state(editor: &Editor) -> String {
         }
         (Mode::Point(Gesture::Connect(key)), _) => {
             format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
+        }
+        (Mode::Point(Gesture::Group), _) => {
+            editor.input.group.iter().map(TriggerGroup::prompt).collect()
         }
         (Mode::Point(Gesture::Stamp), _) => {
             editor.input.stamp.iter().map(|stamp| stamp.name.as_str()).collect()

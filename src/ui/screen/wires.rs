@@ -1,6 +1,6 @@
-//! The lines from the thing under the cursor to what it works or waits for.
+//! The lines that join the parts of the puzzle under the cursor.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::look::{Glyph, Theme};
 use crate::plan::Plan;
@@ -11,7 +11,7 @@ use crate::travel::play::openers;
 const MOST_ENDS: usize = 24;
 
 /// The gates that a trigger works; or the triggers of a gate, and the thing that it lands on.
-pub(crate) fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
+fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
     let thing = plan.thing(key);
     let works = |trigger: ThingKey, gate: ThingKey| {
         let acting = plan.circuit().gate(gate).actions().map(|(other, _)| other);
@@ -30,17 +30,28 @@ pub(crate) fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
     ends
 }
 
-/// The glyphs of the wires from a square to others, as far as they are in view. Each goes across,
+/// Each pair of things to draw a line between: those of a thing's puzzle, and the thing with its
+/// other ends.
+pub(crate) fn joins(plan: &Plan, key: ThingKey) -> BTreeSet<(ThingKey, ThingKey)> {
+    let mut joins = plan.puzzle(key).map(|puzzle| puzzle.joins()).unwrap_or_default();
+    for end in ends(plan, key) {
+        if !joins.contains(&(end, key)) {
+            joins.insert((key, end));
+        }
+    }
+    joins
+}
+
+/// The glyphs of the wires between pairs of squares, as far as they are in view. Each goes across,
 /// then up or down.
 pub(crate) fn lay(
     theme: &Theme,
-    from: Square,
-    ends: impl Iterator<Item = Square>,
+    pairs: impl Iterator<Item = (Square, Square)>,
     visible: Rect,
 ) -> Vec<(Square, [char; 2])> {
     let mut sides = BTreeMap::<Square, [bool; 4]>::new();
     let frame = visible.widened(1);
-    for end in ends {
+    for (from, end) in pairs {
         let mut here = frame.clamp(from);
         let end = frame.clamp(end);
         for corner in [Square::new(end.x, here.y), end] {

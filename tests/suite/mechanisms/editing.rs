@@ -49,7 +49,7 @@ fn a_key_makes_a_lock_and_a_pit_or_a_teleporter_gets_its_landing() {
         "{HALL}\nkey 2,1 id = \"k\"\ndoor 5,1 id = \"gate\"\npit 4,1 id = \"hole\"\nfloor\n{}",
         &HALL[..29]
     ));
-    press(&mut editor, ":goto k<Enter>c3l<Enter>:goto hole<Enter>c}<Enter>");
+    press(&mut editor, ":goto k<Enter>c3l<Enter><Enter>:goto hole<Enter>c}<Enter>");
     assert_eq!(thing(&editor, "gate").lock, thing(&editor, "k").key_type());
     assert!(saved(&editor).contains("lock = \"iron\"") && thing(&editor, "hole").drops);
     press(&mut editor, "ltteleporter<Enter>{l<Enter>");
@@ -80,9 +80,9 @@ fn a_script_wires_by_name_and_connect_still_makes_a_door_wait() {
     run(&mut editor, "goto gate | wire toggles a");
     assert_eq!(thing(&editor, "a").wires.of(WireKind::Acts(WireAction::Toggles)).count(), 1);
     assert!(
-        crate::support::Lines::apply_line(&mut editor, "wire holds a")
+        crate::support::Lines::apply_line(&mut editor, "wire holds k")
             .unwrap_err()
-            .contains("a plate and")
+            .contains("a trigger that can be on and")
     );
 }
 
@@ -152,7 +152,7 @@ fn in_a_chase_the_party_pulls_carries_and_falls() {
          door 5,0 held_by = 'pad'\ndoor 6,0 lock = 'iron'\npit 7,0 id = 'hole'; drops = true\nfloor\n..........\nexit 0,0",
     );
     press(&mut editor, "Ctle");
-    assert_eq!(said(&editor), "there is no switch here");
+    assert_eq!(said(&editor), "there is no switch or socket here");
     assert!(shows(&mut editor, "1 iron key and 1 weight"));
     press(&mut editor, "lelll");
     assert!(

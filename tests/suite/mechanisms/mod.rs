@@ -3,8 +3,10 @@
 
 mod brute_force;
 mod brute_logic;
+mod drawing_logic;
 mod editing;
 mod large;
+mod playing_logic;
 mod random;
 mod random_logic;
 mod random_plays;

@@ -68,6 +68,7 @@ impl PuzzleGraph<'_> {
         let mut teller = Teller { puzzle: self, plan: self.plan, floor, clauses: Vec::new() };
         teller.tell_items();
         teller.tell_bodily_triggers();
+        teller.tell_single_uses();
         for kind in [Kind::Socket, Kind::Counter, Kind::Sequence, Kind::Timer] {
             for part in teller.parts_where(|thing| thing.kind == kind) {
                 teller.tell_start(part);
@@ -134,6 +135,18 @@ impl Teller<'_> {
         }
     }
 
+    /// The switches and plates with `once` that have no action of their own to say it of.
+    fn tell_single_uses(&mut self) {
+        let has_actions =
+            |thing: &Thing| WireAction::ALL.iter().any(|it| thing.wires.has(it.wire()));
+        let triggers = self
+            .parts_where(|thing| thing.once && thing.kind != Kind::Socket && !has_actions(thing));
+        if !triggers.is_empty() {
+            let each = if triggers.len() > 1 { "each of " } else { "" };
+            self.clauses.push(format!("{each}{} acts only once", self.names(&triggers)));
+        }
+    }
+
     /// `opens the door, and shuts it when it is pulled back`.
     fn deeds_of(&self, part: ThingKey) -> Option<String> {
         let trigger = self.plan.thing(part);
@@ -165,9 +178,8 @@ impl Teller<'_> {
         let name = self.name(part);
         let states = self.plan.state_words(self.plan.thing(part));
         let order = self.puzzle.named_by(part, WireKind::Order);
-        let mut last_named = Vec::new();
         let mut halves = Vec::new();
-        match self.actions(part, WireKind::Acts, &mut last_named) {
+        match self.actions(part, WireKind::Acts, &mut Vec::new()) {
             Some(actions) if order.is_empty() => {
                 halves.push(format!("when {name} {}, it {actions}", states.acts));
             }
@@ -181,6 +193,10 @@ impl Teller<'_> {
         if let Some(actions) = self.actions(part, WireKind::Releases, &mut Vec::new()) {
             let subject = if halves.is_empty() { name.as_str() } else { "it" };
             halves.push(format!("when {subject} {}, it {actions}", states.goes_off));
+        }
+        if self.plan.thing(part).once {
+            let subject = if halves.is_empty() { name.as_str() } else { "it" };
+            halves.push(format!("{subject} never gives its item back"));
         }
         if !halves.is_empty() {
             self.clauses.push(halves.join(", and "));

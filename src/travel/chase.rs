@@ -251,7 +251,10 @@ impl Chase {
             };
         }
         let mut things = plan.floor(here.floor).things_at(here.square).map(|(_, thing)| thing);
-        if things.any(|thing| thing.pressed_by == Some(Presser::Party)) {
+        let Some(plate) = things.find(|thing| thing.is_plate()) else {
+            return "there is no plate here to leave a weight on";
+        };
+        if plate.pressed_by == Some(Presser::Party) {
             return "only the party presses this plate, so a weight would do nothing";
         }
         "a weight can be left only on a plate that holds a gate, that acts every time, or that \

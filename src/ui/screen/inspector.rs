@@ -44,7 +44,7 @@ pub(crate) fn draw_side(
     }
     if let Some(sentence) = puzzle {
         canvas.write(&mut cut_top(&mut area, 1), "puzzle", Role::Accent);
-        for text in clipped(canvas, sentence, area.width, (area.height * 2 / 3).into()) {
+        for text in sentence_lines(canvas, sentence, area.width, (area.height * 2 / 3).into()) {
             canvas.write(&mut cut_top(&mut area, 1), &text, Role::Panel);
         }
         cut_top(&mut area, gap);
@@ -80,13 +80,13 @@ fn draw_paragraph(canvas: &mut Canvas, facts: &[Fact], area: &mut Area, gap: u16
     }
 }
 
-/// The lines of a text. If there are more than `most`, the last that is kept ends in an ellipsis.
-fn clipped(canvas: &Canvas, text: &str, columns: u16, most: usize) -> Vec<String> {
-    let mut lines = wrap(text, columns);
+/// The lines of a puzzle's sentence. If there are more than `most`, the last says where the rest is.
+fn sentence_lines(canvas: &Canvas, sentence: &str, columns: u16, most: usize) -> Vec<String> {
+    let mut lines = wrap(sentence, columns);
     if lines.len() > most {
         lines.truncate(most);
         if let Some(last) = lines.last_mut() {
-            last.push(canvas.theme.glyph(Glyph::Ellipsis));
+            *last = format!("{} :puzzle has the rest", canvas.glyph(Glyph::Ellipsis));
         }
     }
     lines
@@ -96,7 +96,7 @@ fn clipped(canvas: &Canvas, text: &str, columns: u16, most: usize) -> Vec<String
 /// top if the cursor is there. Returns the room that it took.
 pub(crate) fn draw_band(canvas: &mut Canvas, sentence: &str, mut map: Area, cursor: Area) -> Area {
     let columns = map.width.saturating_sub(LABEL + 1);
-    let lines = clipped(canvas, sentence, columns, (map.height / 3).into());
+    let lines = sentence_lines(canvas, sentence, columns, (map.height / 3).into());
     let rows = lines.len() as u16;
     let is_cursor_low = cursor.bottom() > map.bottom() - rows;
     let band = if is_cursor_low { cut_top(&mut map, rows) } else { cut_bottom(&mut map, rows) };
@@ -112,7 +112,12 @@ pub(crate) fn draw_band(canvas: &mut Canvas, sentence: &str, mut map: Area, curs
 fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
     let indent = (width(&fact.label) + 1).max(LABEL).min(area.width / 2);
     let mut label = Some(fact.label.as_str());
-    for text in clipped(canvas, &fact.text, area.width - indent, MOST_LINES) {
+    let mut lines = wrap(&fact.text, area.width - indent);
+    if lines.len() > MOST_LINES {
+        lines.truncate(MOST_LINES);
+        lines[MOST_LINES - 1].push(canvas.theme.glyph(Glyph::Ellipsis));
+    }
+    for text in lines {
         let mut line = cut_top(area, 1);
         canvas.write_column(&mut line, indent, label.take().unwrap_or_default(), fact.role);
         canvas.write(&mut line, &text, Role::Panel);

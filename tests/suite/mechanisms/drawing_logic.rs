@@ -417,3 +417,28 @@ fn a_count_before_the_key_for_lines_is_one_edit() {
     press(&mut editor, "2`h");
     assert_eq!(said(&editor), "deleted 2 columns from column 1");
 }
+
+#[test]
+fn the_sentence_says_what_works_only_once() {
+    let mut editor = hall(
+        "socket 2,2 id = 'font'; takes = 'gem'; once = true; opens = ['gate']
+         plate 3,2 id = 'pad'; once = true\nsequence 3,0 order = ['pad', 'font']",
+    );
+    assert_eq!(
+        sentence(&mut editor, "gate"),
+        "The plate `pad` acts only once; when the socket `font` gets a gem, it opens the door \
+         `gate`, and it never gives its item back; the sequence wants the plate `pad` and the \
+         socket `font`, in that order."
+    );
+}
+
+#[test]
+fn a_sentence_that_is_too_long_says_where_the_rest_is() {
+    let timer =
+        |number| format!("timer 0,0 id = 't{number}'; moves = 2; starts = ['t{}']", number + 1);
+    let mut editor = hall(&Vec::from_iter((0..60).map(timer)).join("\n"));
+    let whole = sentence(&mut editor, "t0");
+    assert!(whole.contains("starts the timer `t47`") && whole.ends_with("more is wired to these."));
+    assert!(screen(&mut editor, 80, 24).contains(":puzzle has the rest"));
+    assert!(screen(&mut editor, 160, 45).contains(":puzzle has the rest"));
+}

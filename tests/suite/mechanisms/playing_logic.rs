@@ -94,6 +94,7 @@ fn a_refused_socket_or_weight_says_why() {
         ("p", "there is no switch or socket here"),
         ("Ep", "the socket takes a gem, but the party's has `keep`"),
         ("Ep2", "there are not so many switches and sockets here"),
+        ("td", "there is no plate here"),
         ("tEEd", "only the party presses this plate"),
         ("EEEd", "the party has no weight"),
         ("tEEEdd", "this plate has a weight on it already"),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::play::cut_off::{self, Beyond, CutOff, Unexplained};
+use super::play::no_way_out::NoWayOut;
 use super::run::Runner;
 use super::{Fault, Subject};
 use crate::plan::Plan;
@@ -67,6 +68,12 @@ pub(super) fn fold(
     let mut silenced = BTreeSet::<usize>::new();
     for (number, mut followers) in followers {
         let blockage = &blockages.all[number];
+        for &index in &followers {
+            let fault = &mut faults[index];
+            if let (Subject::Thing(exit), "no-way-out") = (fault.subject, fault.check.code) {
+                fault.violation = Arc::new(NoWayOut { exit, short_timer: blockage.short_timer });
+            }
+        }
         let worst =
             followers.iter().map(|index| faults[*index].severity).min().unwrap_or(Severity::Info);
         let cause = match finder.marking(blockage, faults, worst) {
@@ -178,8 +185,11 @@ impl CauseFinder<'_> {
 /// The exits and triggers that each blockage cuts off.
 fn count_beyond(plan: &Plan, plays: &Plays, blockages: &Blockages) -> BTreeMap<usize, Beyond> {
     let mut counts = BTreeMap::<_, Beyond>::new();
-    for thing in
-        plan.sheet().things.values().filter(|thing| thing.is_trigger() || thing.kind == Kind::Exit)
+    for thing in plan
+        .sheet()
+        .things
+        .values()
+        .filter(|thing| thing.is_fired_by_the_party() || thing.kind == Kind::Exit)
     {
         let mut squares = plan.floor(thing.floor).firing_squares(thing);
         let blockage = squares.find_map(|square| blockages.of(square.on(thing.floor)));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::OpenQuestion;
 use crate::edit::Snapshot;
 use crate::plan::Plan;
-use crate::sheet::{Id, Kind, Link, Sheet, Square, Thing, WireKind, limits};
+use crate::sheet::{Id, Kind, Link, Sheet, Square, Thing, ThingKey, WireKind, limits};
 use crate::travel::Cancel;
 use crate::travel::play::{PlayQuestion, Plays};
 
@@ -30,6 +30,8 @@ struct SheetSearch {
     plan: Plan,
     /// `None` if the sheet has no start.
     plays: Option<Plays>,
+    /// For each id that another sheet waits on, a door far off the floor that waits for it.
+    telltales: BTreeMap<String, ThingKey>,
 }
 
 /// The `sheet/id` links of a sheet's locks.
@@ -49,14 +51,16 @@ pub(crate) fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
     let id = |link: &Link| link.elsewhere().map_or(String::new(), |(_, id)| id.to_owned());
     unfired.retain(|link| sheets.keys().any(|name| of_sheet(link, name)));
     for (name, snapshot) in sheets {
-        let search = SheetSearch::new(snapshot, &BTreeSet::new());
-        unfired.retain(|link| !of_sheet(link, name) || search.may_fire(&id(link)));
+        let search = SheetSearch::new(snapshot, &BTreeSet::new(), &[]);
+        unfired.retain(|link| !of_sheet(link, name) || search.may_reach(&id(link)));
     }
     let mut to_search: BTreeSet<&str> = waits.keys().copied().collect();
     let mut open_question = None;
     while let Some(name) = to_search.pop_first() {
         let shut = waits[name].iter().filter(|link| unfired.contains(link)).collect();
-        let search = SheetSearch::new(&sheets[name], &shut);
+        let own = unfired.iter().filter(|link| of_sheet(link, name));
+        let awaited: Vec<_> = own.filter_map(|link| Some(link.elsewhere()?.1)).collect();
+        let search = SheetSearch::new(&sheets[name], &shut, &awaited);
         for fired in
             unfired.extract_if(.., |link| of_sheet(link, name) && search.may_fire(&id(link)))
         {
@@ -87,8 +91,9 @@ pub(crate) fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
 
 impl SheetSearch {
     /// Searches a sheet while the locks that wait on `shut` stay shut.
-    fn new(snapshot: &Snapshot, shut: &BTreeSet<&Link>) -> Self {
+    fn new(snapshot: &Snapshot, shut: &BTreeSet<&Link>, awaited: &[&str]) -> Self {
         let mut sheet = snapshot.sheet.clone();
+        let far_off = Square::new(-limits::SIDE, -limits::SIDE).on(sheet.floors[0].handle);
         if !shut.is_empty() {
             // Those locks are made to wait on a switch that lies far off the floor.
             let is_free =
@@ -107,18 +112,30 @@ impl SheetSearch {
                 gate.wires.push(WireKind::OpenedBy, never.link());
                 Arc::make_mut(&mut sheet.things).insert(*key, Arc::new(gate));
             }
-            let far_off = Square::new(-limits::SIDE, -limits::SIDE).on(sheet.floors[0].handle);
             sheet.push_thing(Thing { id: Some(never), ..Thing::new(Kind::Switch, far_off) });
+        }
+        // Coming to a trigger does not show that it fires, but a door that waits for it does.
+        let mut telltales = BTreeMap::new();
+        for id in awaited {
+            let mut door = Thing::new(Kind::Door, far_off);
+            door.wires.push(WireKind::OpenedBy, Link::new(id));
+            telltales.insert((*id).to_owned(), sheet.push_thing(door));
         }
         let plan = Plan::new(sheet, Arc::clone(&snapshot.rules));
         let plays = Cancel::never(|cancel| Plays::search(&plan, cancel));
-        Self { plan, plays }
+        Self { plan, plays, telltales }
     }
 
-    /// False only if `id` is no trigger, or it is proven that no play fires it.
-    fn may_fire(&self, id: &str) -> bool {
+    /// False only if `id` is no trigger, or it is proven that no play comes to it.
+    fn may_reach(&self, id: &str) -> bool {
         let Some((_, thing)) = self.plan.find(id) else { return false };
-        thing.is_trigger()
-            && self.plays.as_ref().is_none_or(|plays| plays.may_reach(&self.plan, thing))
+        let is_reached =
+            |plays: &Plays| thing.kind.is_logic() || plays.may_reach(&self.plan, thing);
+        thing.is_trigger() && self.plays.as_ref().is_none_or(is_reached)
+    }
+
+    /// False only if it is proven that no play fires one of the triggers that are awaited.
+    fn may_fire(&self, id: &str) -> bool {
+        self.plays.as_ref().is_none_or(|plays| !plays.never_opening.contains(&self.telltales[id]))
     }
 }

@@ -170,8 +170,7 @@ impl<'a> FloorPlan<'a> {
             std::iter::once(square).chain(square.sides()).flat_map(|near| self.things_at(near));
         let mut triggers: Vec<_> = near
             .filter(|(_, thing)| {
-                thing.is_trigger()
-                    && !thing.kind.is_logic()
+                thing.is_fired_by_the_party()
                     && self.firing_squares(thing).any(|firing| firing == square)
             })
             .collect();

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use super::circuit::Wire;
-use crate::sheet::{Kind, Name, Presser, ThingKey, WireEnd, WireKind};
+use crate::sheet::{Kind, Name, Presser, ThingKey, WireAction, WireEnd, WireKind};
 
 impl Plan {
     /// The doors and sockets that take a type of key.
@@ -34,7 +34,7 @@ impl Plan {
         if trigger.wires.iter().any(is_own) {
             return true;
         }
-        if trigger.key_type().is_some_and(|key_type| !self.locks_of(&key_type).is_empty()) {
+        if trigger.items().any(|item| self.locks_of(&item).iter().any(|taker| *taker != key)) {
             return true;
         }
         for other in self.links_to(key) {
@@ -82,6 +82,30 @@ impl Plan {
     pub fn has_two_positions(&self, key: ThingKey) -> bool {
         let switch = self.thing(key);
         switch.is_lever() && (switch.wires.has_release() || self.holds_a_gate(key))
+    }
+
+    /// A count that a counter never goes above, if only the triggers that `works` picks act.
+    pub(crate) fn highest_count(&self, counter: ThingKey, works: impl Fn(ThingKey) -> bool) -> u8 {
+        let thing = self.thing(counter);
+        let mut count = thing.first_count();
+        for wire in self.circuit.wires_into(counter).filter(|wire| works(wire.trigger)) {
+            let source = self.thing(wire.trigger);
+            let wires_of = |kind| {
+                let wires = self.circuit.wires_on(wire.trigger).iter();
+                wires.filter(|it| it.kind == kind && it.target == counter).count()
+            };
+            let adds = WireKind::Acts(WireAction::Adds);
+            // A counter that is in the middle of acting may go off without its `release`.
+            let gives_it_back = !source.kind.is_logic()
+                && wires_of(WireKind::Releases(WireAction::Adds)) == 0
+                && wires_of(WireKind::Releases(WireAction::Subtracts)) >= wires_of(adds);
+            if wire.kind == adds && (gives_it_back || !source.acts_again()) {
+                count = count.saturating_add(1);
+            } else if wire.kind.action() == Some(WireAction::Adds) && !source.once {
+                return thing.greatest_count();
+            }
+        }
+        count.min(thing.greatest_count())
     }
 
     /// Whether a thing is a plate on which a weight may be left.

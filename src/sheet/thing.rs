@@ -188,11 +188,15 @@ impl Thing {
         matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Socket))
     }
 
+    /// Whether it is a trigger that the party must come to.
+    pub(crate) fn is_fired_by_the_party(&self) -> bool {
+        self.is_trigger() && !self.kind.is_logic()
+    }
+
     /// Whether it is a trigger that the party fires by arriving.
     pub(crate) fn fires_on_arrival(&self) -> bool {
-        self.is_trigger()
+        self.is_fired_by_the_party()
             && !self.is_worked_by_hand()
-            && !self.kind.is_logic()
             && self.pressed_by != Some(Presser::Weight)
     }
 

@@ -172,18 +172,21 @@ fn why_shut(plan: &Plan, key: ThingKey) -> String {
         let triggers = plan.awaited_names(thing);
         return format!("the {} is locked; it waits on {triggers}", thing.kind_name());
     }
-    let has_plates = !gate.holders().is_empty();
-    let plates = plan.holder_names(key);
+    let is_held = !gate.holders().is_empty();
+    let has_only_plates = gate.holders().iter().all(|holder| plan.thing(*holder).is_plate());
+    let state = if has_only_plates { "weighed down" } else { "on" };
+    let verb = if gate.holders().len() > 1 { "are" } else { "is" };
+    let holding = format!("{} {verb} {state}", plan.holder_names(key));
     if let Some(lock) = gate.lock() {
         let locked = format!("the door is locked; it needs a key of type {lock}");
-        if has_plates && gate.starts_open {
-            return format!("{locked}, and no key opens it while {plates} is weighed down");
+        if is_held && gate.starts_open {
+            return format!("{locked}, and no key opens it while {holding}");
         }
         return locked;
     }
-    if has_plates && !gate.starts_open {
+    if is_held && !gate.starts_open {
         let kind = thing.kind.name();
-        return format!("the {kind} is shut; it opens while {plates} is weighed down");
+        return format!("the {kind} is shut; it opens while {holding}");
     }
     format!("the {} is shut", thing.kind_name())
 }

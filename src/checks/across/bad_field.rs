@@ -3,7 +3,7 @@ use toml::Value;
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{FieldType, Floor, OwnField, Severity, Thing, ThingKey, value, words};
+use crate::sheet::{Field, FieldType, Floor, OwnField, Severity, Thing, ThingKey, value, words};
 
 pub(crate) static CHECK: Check = Check {
     code: "bad-field",
@@ -11,6 +11,8 @@ pub(crate) static CHECK: Check = Check {
     doc: "\
 A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or
 out of range, names a square off the map, names rock where the field asks for `open` squares, or has a key that its kind does not define.
+Or a socket lacks `takes`, a counter `needs` or a timer `moves`, or one of them has a value that it
+cannot take.
 
 The fix mends a misspelt field or choice, or takes the quotes off a number, `true` or `false`. It
 is safe only when it does nothing but take the quotes off.",
@@ -47,11 +49,30 @@ enum FieldFlaw {
 }
 
 fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    let mut add = |name: &str, flaw| found.add(BadField { thing: key, key: name.to_owned(), flaw });
+    for &field in thing.kind.entry().fields.iter().filter(|field| field.is_required()) {
+        if field.get(thing).is_none() && !thing.unknown.contains_key(field.name()) {
+            add(field.name(), FieldFlaw::Missing);
+        }
+    }
+    if thing.needs.is_some() && thing.count.is_some_and(|count| count > thing.greatest_count()) {
+        let cause = format!("it counts only to {}; raise `most`", thing.greatest_count());
+        add(Field::Count.name(), FieldFlaw::Wrong(cause));
+    }
+    if thing.own.is_none() {
+        // The reader could not tell whether the rules hide its kind, and so kept what did not fit.
+        for (name, value) in &thing.unknown {
+            if let Some(field) = plan.sheet().field(thing, name)
+                && let Err(cause) = field.set(&mut thing.clone(), Some(value))
+            {
+                add(name, FieldFlaw::Wrong(cause.into()));
+            }
+        }
+    }
     // Without a definition, nothing is known of its keys.
     if thing.own_kind().is_none_or(|kind| kind.built_in() != thing.kind) {
         return;
     }
-    let mut add = |name: &str, flaw| found.add(BadField { thing: key, key: name.to_owned(), flaw });
     let mut misspelt = Vec::new();
     let unset = thing.own_fields().iter().filter(|field| !thing.unknown.contains_key(&field.name));
     let defaults = unset.filter_map(|field| Some((&field.name, field.default.as_ref()?)));

@@ -57,6 +57,10 @@ impl Violation for Deadlock {
         while let Some(behind) =
             seen.last().and_then(|last| deadlocks.get(*last)).filter(|_| seen.len() <= 4)
         {
+            if behind.is_empty() {
+                text += ", which no play of its sheet fires";
+                break;
+            }
             let names = words::list(behind.iter().map(|link| words::quoted(link.as_str())));
             text += &format!(", which is out of reach while its sheet waits on {names}");
             match behind.as_slice() {

@@ -10,6 +10,7 @@ mod merge_conflict;
 mod missing_content;
 mod no_start;
 mod second_start;
+mod short_count;
 mod stairs_to_nowhere;
 mod too_many_faults;
 mod unknown_key;
@@ -27,6 +28,7 @@ pub(crate) static CHECKS: &[&Check] = &[
     &unknown_trigger::CHECK,
     &bad_wire::CHECK,
     &unwired::CHECK,
+    &short_count::CHECK,
     &missing_content::CHECK,
     &deadlock::CHECK,
     &class_height::CHECK,

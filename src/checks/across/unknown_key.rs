@@ -61,8 +61,8 @@ fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
     for key in placed.thing.unknown.keys() {
         let needs_later_format =
             placed.thing.field(key).is_some() && format.field(*kind, key).is_none();
-        // On one of the game's own kinds, the rest are left to `bad-field`.
-        if own.is_none() || needs_later_format {
+        // A wrong value is left to `bad-field`, and so is any other key of the game's own kinds.
+        if (own.is_none() && format.field(*kind, key).is_none()) || needs_later_format {
             let known = kind.fields().filter(|field| format.has_field(*kind, *field));
             found.add(unknown(Subject::Thing(placed.key), in_sheet(key), known.map(Field::name)));
         }

@@ -58,6 +58,9 @@ fn needed_format(plan: &Plan, thing: &Thing) -> Option<SheetFormat> {
     if let Some(definition) = thing.own_kind() {
         return Some(sheet.format.with_kind(definition.built_in()));
     }
+    if let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name() == thing.kind_name()) {
+        return Some(sheet.format.with_kind(kind));
+    }
     let kinds = sheet.unknown.get(OwnKind::TABLE)?;
     if OwnKind::are_defined_by(kinds) && kinds.get(thing.kind_name()).is_some() {
         return Some(sheet.format.with_rules_table(OwnKind::TABLE));

@@ -53,8 +53,8 @@ fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings
             add(side, SideTrouble::OneWayAlong(way));
         }
     } else if let Some(facing) = thing.facing
-        // A switch may stand free, and face any way.
-        && !thing.is_lever()
+        // A switch or a socket may stand free, and face any way.
+&& !thing.is_worked_by_hand()
         && thing.hangs_on_walls()
         && floor.wall_under(thing).is_none()
     {

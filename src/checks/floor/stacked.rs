@@ -40,6 +40,10 @@ fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings
     if matches!(thing.kind, Kind::Door | Kind::Start) || !thing.conflicts.is_empty() {
         return;
     }
+    // Wires tell two of these apart, and where they lie means nothing.
+    if thing.kind.is_logic() {
+        return;
+    }
     let mut earlier =
         floor.things_at(thing.at).take(MOST_COMPARED).take_while(|(other, _)| *other < key);
     found.add_if(earlier.any(|(_, other)| are_alike(thing, other)), Stacked(key));

@@ -20,7 +20,7 @@ the most of it. If another fault already marks the place, such as `unknown-rule`
 that fault is the cause, and there is no `cut-off`.
 
 Depending on the obstacle, the fix lowers a single square, builds a ramp at each doorway, raises a
-ceiling, digs through a plug of rock, rubs out a thin wall or puts the door beside it in it, bridges one square of air, pairs stairs, or takes glass or bars away. If you want the
+ceiling, digs through a plug of rock, rubs out a thin wall or puts the door beside it in it, bridges one square of air, pairs stairs, takes glass or bars away, or gives a timer the moves that the party needs. If you want the
 area beyond to be out of reach, write `allow = [\"cut-off\"]`. That silences this fault and the
 faults that follow from it, except for those that are errors.",
     bad: "
@@ -71,7 +71,8 @@ pub(crate) fn is_passed_once_mended(
     if Draft::build(&mut sheet, |draft| draft.act_all(&fix.actions)).is_err() {
         return Ok(false);
     }
-    play::comes_to(&Plan::new(sheet, Arc::clone(plan.rules())), beyond, cancel)
+    let mended = Plan::new(sheet, Arc::clone(plan.rules()));
+    Ok(play::comes_to(&mended, beyond, cancel)? == Some(true))
 }
 
 impl CutOff {
@@ -158,6 +159,9 @@ impl CutOff {
                     play::openers(plan, key).map(|it| plan.seen_from(plan.thing(it), at.floor)),
                 );
                 let more = match (openers.is_empty(), plan.starts_open(key)) {
+                    _ if let Some(short) = self.blockage.short_timer => {
+                        Some(super::short_timer::explain(plan, short))
+                    }
                     (true, true) => None,
                     (true, false) => Some("it is shut, and nothing opens it".to_owned()),
                     (false, _) => {
@@ -210,7 +214,13 @@ impl Violation for CutOff {
             [blockage.from, blockage.to].into_iter().chain(blockage.along.iter().copied());
         let is_lack = matches!(blockage.obstacle, Obstacle::LoneStairs(_));
         Message::new(
-            if is_lack { brief } else { format!("{brief} cuts off {worst}") },
+            if is_lack {
+                brief
+            } else if let Some(short) = blockage.short_timer {
+                format!("{brief} needs {} moves", short.needs)
+            } else {
+                format!("{brief} cuts off {worst}")
+            },
             format!("{full} cuts off {all}{more}"),
         )
         .relating(related.filter(|place| *place != self.place(plan)))

@@ -56,6 +56,7 @@ pub(crate) fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
         Obstacle::Refusal(Reason::Air { .. }) if blockage.from.floor == blockage.to.floor => {
             bridge(floor, from, to)
         }
+        Obstacle::Gate(_) => Some(super::short_timer::fix(plan, blockage.short_timer?)),
         Obstacle::Plug(first) => dig(floor, from, first, to),
         Obstacle::LoneStairs(key) => super::unpaired_stairs::pair(plan, key),
         _ => None,

@@ -1,8 +1,8 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Name, Place, Severity, ThingKey, words};
-use crate::travel::play::{Plays, openers};
+use crate::sheet::{Kind, Name, Place, Severity, ThingKey, words};
+use crate::travel::play::{self, Plays, openers};
 
 pub(crate) static CHECK: Check = Check {
     code: "never-opens",
@@ -41,15 +41,33 @@ struct NeverOpens {
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     for &gate in &plays.never_opening {
         let is_lost = |key: &ThingKey| !plays.may_reach(plan, plan.thing(*key));
-        // One key out of reach is no cause while another of its type can be had.
-        let lock = plan.circuit().gate(gate).lock();
-        let has_key = lock.is_some_and(|lock| !plan.keys_of(lock).iter().all(is_lost));
-        found.add_thing(
-            plan,
-            gate,
-            NeverOpens { gate, lost: openers(plan, gate).find(is_lost).filter(|_| !has_key) },
-        );
+        // One trigger out of reach is no cause while another would do.
+        let has_enough = play::can_move(plan, gate, |trigger| !is_lost(&trigger));
+        let lost = openers(plan, gate).find(is_lost).filter(|_| !has_enough);
+        found.add_thing(plan, gate, NeverOpens { gate, lost });
     }
+}
+
+/// Why a socket, a counter, a sequence or a timer of a gate's is the cause, if it has one.
+fn why_logic_fails(plan: &Plan, gate: ThingKey) -> Option<String> {
+    let floor = plan.thing(gate).floor;
+    let causes: Vec<_> = play::causes(plan, gate).into_iter().map(|it| plan.thing(it)).collect();
+    for socket in &causes {
+        if let Some(item) = socket.takes.as_ref().filter(|item| plan.keys_of(item).is_empty()) {
+            return Some(format!("the sheet has no {item} for {}", plan.seen_from(socket, floor)));
+        }
+    }
+    let first = causes.iter().find(|it| it.kind.is_logic() || it.kind == Kind::Socket)?;
+    let named = plan.seen_from(first, floor);
+    Some(match first.kind {
+        Kind::Counter => format!("no play leaves {named} at {}", first.needs?),
+        Kind::Sequence => format!("no play completes {named}"),
+        Kind::Timer => format!("no play starts {named}"),
+        _ => format!(
+            "no play comes to {named} with {} to put in it",
+            words::one(first.takes.as_ref()?.as_str())
+        ),
+    })
 }
 
 impl Violation for NeverOpens {
@@ -72,11 +90,20 @@ impl Violation for NeverOpens {
                 )
             }
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
+            _ if wired.holders().len() + wired.awaited().len() < 2
+                && let Some(cause) = why_logic_fails(plan, self.gate) =>
+            {
+                cause
+            }
             _ if wired.waits_for_triggers() => {
                 format!("no one play fires all of {}", plan.awaited_names(gate))
             }
             _ if wired.can_be_held() => match wired.holders() {
-                [] => "its `held_by` names no plate".to_owned(),
+                [] => "its `held_by` names nothing that can hold it".to_owned(),
+                holders if !holders.iter().all(|it| plan.thing(*it).is_plate()) => {
+                    let when = if holders.len() > 1 { " at once" } else { "" };
+                    format!("no play has {} on{when}", plan.holder_names(self.gate))
+                }
                 [_] => format!("no play weighs down {}", plan.holder_names(self.gate)),
                 _ => format!("no play weighs down {} at once", plan.holder_names(self.gate)),
             },

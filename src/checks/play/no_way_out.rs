@@ -1,13 +1,17 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
-use crate::checks::{Check, Message};
+use crate::checks::{Check, Fix, Message};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, ThingKey};
-use crate::travel::play::{self, Plays};
+use crate::travel::play::{self, Plays, ShortTimer};
 
 pub(crate) static CHECK: Check = Check {
     code: "no-way-out",
     severity: Severity::Error,
-    doc: "The sheet has exits, and no play reaches any of them.",
+    doc: "\
+The sheet has exits, and no play reaches any of them.
+
+If a timer that is too short is what stops the party, the message says how many moves it needs, and
+the fix gives it those.",
     bad: "
         ######
         #....# ....2
@@ -23,10 +27,13 @@ pub(crate) static CHECK: Check = Check {
         exit 4,1
     ",
     finders: &[Finder::Play(find)],
-    has_fix: false,
+    has_fix: true,
 };
 
-struct NoWayOut(ThingKey);
+pub(crate) struct NoWayOut {
+    pub exit: ThingKey,
+    pub short_timer: Option<ShortTimer>,
+}
 
 pub(crate) fn first_exit(plan: &Plan) -> Option<ThingKey> {
     let exits = plan.sheet().things.iter().filter(|(_, thing)| thing.kind == Kind::Exit);
@@ -40,27 +47,34 @@ pub(crate) fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     if let Some(exit) = first_of_lost_exits(plan, plays) {
-        found.add_thing(plan, exit, NoWayOut(exit));
+        found.add_thing(plan, exit, NoWayOut { exit, short_timer: None });
     }
 }
 
 impl Violation for NoWayOut {
     fn message(&self, context: CheckContext) -> Message {
-        let placed = context.thing(self.0);
+        let placed = context.thing(self.exit);
         let start = placed.plan.start().map_or(placed.thing.place(), |(_, start)| start.place());
-        let message = format!(
+        let mut message = format!(
             "no play gets from the start at {} to the exit at {}, or to any other",
             placed.describe(start),
             placed.thing.at
         );
+        if let Some(short) = self.short_timer {
+            message += &format!(": {}", super::short_timer::explain(placed.plan, short));
+        }
         Message::new("no play gets here", message).relating([start])
+    }
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        Some(super::short_timer::fix(context.plan, self.short_timer?))
     }
 
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
         let mut exits: Vec<_> = play::exits(plan).collect();
         exits.sort_by_key(|exit| {
             (
-                *exit != plan.thing(self.0).place(),
+                *exit != plan.thing(self.exit).place(),
                 plan.sheet().floor_number(exit.floor),
                 exit.square,
             )

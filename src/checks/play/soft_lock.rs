@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, words};
-use crate::travel::play::{self, OtherTraps, PartyMove, Plays, Speller, Trap};
+use crate::travel::play::{self, OtherTraps, PartyMove, Plays, RunningTimer, Speller, Trap};
 
 pub(crate) static CHECK: Check = Check {
     code: "soft-lock",
@@ -118,6 +118,9 @@ fn how_it_moves(plan: &Plan, soft_lock: &SoftLock) -> Option<String> {
         {
             "drops"
         }
+        PartyMove::Wait if trap.last_deeds.is_empty() => {
+            return Some(format!("waits at {}", from.square));
+        }
         _ if trap.last_deeds.is_empty() => "steps",
         _ => return None,
     };
@@ -162,6 +165,10 @@ impl Violation for SoftLock {
         let mut text = format!("a party that {deed}{aside} can never {goal}");
         if trap.is_dead_end {
             text += &format!(": {}", dead_end(plan, trap));
+        }
+        if let Some(RunningTimer { timer, left }) = trap.running {
+            let timer = plan.seen_from(plan.thing(timer), from.floor);
+            text += &format!(": {timer} then has only {} left", words::count(left, "move"));
         }
         if let Some(door) = trap.short_at {
             text += &format!(": it can be left with no key for {}", plan.located(plan.thing(door)));

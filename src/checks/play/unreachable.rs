@@ -11,7 +11,8 @@ pub(crate) static CHECK: Check = Check {
 No play fires this trigger, or stands on this exit, stairs or rest spot.
 
 A trigger fires when the party stands on its square. A pack also fires from any of the four
-squares beside it, if there is a gap between the two squares.",
+squares beside it, if there is a gap between the two squares. Counters, sequences and timers need not
+be reached.",
     bad: "
         #######
         #.....#
@@ -40,7 +41,7 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
         .floors()
         .flat_map(|floor| floor.things().filter(move |(_, thing)| floor.is_open(thing.at)))
     {
-        let matters = thing.is_trigger()
+        let matters = thing.is_fired_by_the_party()
             || thing.kind.entry().must_be_reached
             || (thing.kind == Kind::Exit && has_way_out);
         if matters && !plays.may_reach(plan, thing) {

@@ -35,8 +35,8 @@ use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
 
-pub(crate) use blockages::{Blockage, Blockages};
-pub(crate) use openers::openers;
+pub(crate) use blockages::{Blockage, Blockages, ShortTimer};
+pub(crate) use openers::{can_move, causes, openers};
 pub(crate) use order::UnlockOrder;
 pub use rules::PartyMove;
 pub(crate) use rules::{Happening, Machine, Party, Reading};
@@ -99,12 +99,6 @@ pub enum Method {
     SharedKeys,
 }
 
-impl Method {
-    fn sharing(self) -> symbolic::Sharing {
-        if self == Self::SharedKeys { symbolic::Sharing::All } else { symbolic::Sharing::AsNeeded }
-    }
-}
-
 /// What a search can run out of budget on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PlayQuestion {
@@ -136,8 +130,16 @@ pub struct Trap {
     pub lacking: Vec<ThingKey>,
     /// A lock for which the party can then be left with no key, where keys are shared.
     pub short_at: Option<ThingKey>,
+    /// The timer that the party was racing, if the move only loses it time.
+    pub running: Option<RunningTimer>,
     /// Whether no way leads from where it ends to a goal, whatever the gates do.
     pub is_dead_end: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct RunningTimer {
+    pub timer: ThingKey,
+    pub left: usize,
 }
 
 /// Whether a sheet can be won.

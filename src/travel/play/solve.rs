@@ -5,7 +5,7 @@ use super::model::greedy::{self, QUICK, Strategy};
 use super::model::{Prepared, TransitionId, legs, shorten};
 use super::regions::Region;
 use super::survey::PlaySurvey;
-use super::symbolic::{self, Sharing};
+use super::symbolic::{Saturator, Sharing};
 use super::witness::Leg;
 use super::{Method, Solution, Witness, exits, monotone, verdict};
 use crate::plan::Plan;
@@ -34,23 +34,32 @@ pub(super) fn solve(
     Ok(solution.unwrap_or(Solution::NotProven))
 }
 
-/// Whether a play is found that ends a move on a square. It is exact unless the budget runs out.
-pub(crate) fn comes_to(plan: &Plan, place: Place, cancel: &Cancel) -> Result<bool, Cancelled> {
-    let Ok(start) = super::start(plan) else { return Ok(false) };
+/// Whether some play ends a move on a square. `None` if a short search cannot tell.
+pub(crate) fn comes_to(
+    plan: &Plan,
+    place: Place,
+    cancel: &Cancel,
+) -> Result<Option<bool>, Cancelled> {
+    let Ok(start) = super::start(plan) else { return Ok(Some(false)) };
     let (_, answer) = verdict::with_prepared(plan, start, cancel, |sheet| {
-        let Some(region) = sheet.regions.of(place) else { return Ok(false) };
+        let Some(region) = sheet.regions.of(place) else { return Ok(Some(false)) };
         let sheet = &Prepared { model: &sheet.model.heading_for(region), ..*sheet };
         let mut survey = PlaySurvey::of_goal(sheet);
         if survey.reaches_a_goal().is_some() {
-            return Ok(false);
+            return Ok(Some(false));
         }
         if let Some(layers) = monotone::LayeredSheet::for_method(sheet, Method::Best) {
-            return Ok(layers.find_win()?.flatten().is_some());
+            return Ok(layers.find_win()?.map(|win| win.is_some()));
         }
-        symbolic::answer(sheet, &mut survey)?;
-        Ok(survey.reaches_a_goal() == Some(true))
+        let saturator = Saturator::new(sheet, &survey);
+        for sharing in saturator.tries(Method::Best).into_iter().take(2) {
+            if survey.reaches_a_goal().is_none() {
+                saturator.answer(sharing, &mut survey)?;
+            }
+        }
+        Ok(survey.reaches_a_goal())
     })?;
-    Ok(answer == Some(true))
+    Ok(answer.flatten())
 }
 
 /// `Some(None)` if no play wins, and `None` if that is not known.
@@ -73,9 +82,15 @@ fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Can
         return Ok(Some(answer));
     }
     let mut win = None;
-    let effort = symbolic::find_win(sheet, method.sharing(), &mut survey, &mut win)?;
-    if win.is_none() && effort.could_count_more && survey.reaches_a_goal() != Some(false) {
-        symbolic::find_win(sheet, Sharing::None, &mut survey, &mut win)?;
+    let mut could_count_more = false;
+    let saturator = Saturator::new(sheet, &survey);
+    for sharing in saturator.tries(method) {
+        if win.is_none() && survey.reaches_a_goal() != Some(false) {
+            could_count_more = saturator.find_win(sharing, &mut survey, &mut win)?.could_count_more;
+        }
+    }
+    if win.is_none() && could_count_more && survey.reaches_a_goal() != Some(false) {
+        saturator.find_win(Sharing::None, &mut survey, &mut win)?;
     }
     if win.is_some() || survey.reaches_a_goal() == Some(false) {
         return Ok(Some(win));

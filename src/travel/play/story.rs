@@ -33,7 +33,10 @@ pub(crate) fn narrate(
         let cause = phrases
             .pop()
             .unwrap_or_else(|| format!("steps {way} the plate at {}", narrator.place(plate)));
-        phrases.push(format!("{cause}, which {}", effects.join(", and ")));
+        let has_a_list = effects.iter().any(|effect| effect.contains(" and "));
+        let effects = if has_a_list { effects.join(", and ") } else { words::list(effects) };
+        let joint = if cause.contains(", which ") { " and" } else { ", which" };
+        phrases.push(format!("{cause}{joint} {effects}"));
     }
     phrases
 }
@@ -161,7 +164,10 @@ impl Narrator<'_> {
         let before = self.before.reading(self.machine, key)?.number;
         let after = self.after.reading(self.machine, key)?.number;
         let has_fired = self.happenings.contains(&Happening::Fired(key));
-        if before == after && !has_fired {
+        let is_its_turn = |turn: &ThingKey| self.happenings.contains(&Happening::Fired(*turn));
+        let order = self.plan.circuit().order_of(key);
+        let is_moved = before < order.len() && order.iter().any(is_its_turn);
+        if before == after && !has_fired && !is_moved {
             return None;
         }
         let named = self.thing(thing);
@@ -170,7 +176,8 @@ impl Narrator<'_> {
             Kind::Counter => Some(format!("brings {named} to {after}")),
             Kind::Sequence if has_fired => Some(format!("completes {named}")),
             Kind::Sequence if after > before => Some(format!("is right for {named}")),
-            Kind::Sequence => Some(format!("sets back {named}")),
+            Kind::Sequence if is_moved => Some(format!("is out of turn for {named}")),
+            Kind::Sequence => Some(format!("resets {named}")),
             Kind::Timer if has_fired || self.ticks_unheard(key) => None,
             Kind::Timer if after > before => Some(format!("starts {named}")),
             Kind::Timer if after == 0 => Some(format!("stops {named}")),

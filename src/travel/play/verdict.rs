@@ -10,7 +10,7 @@ use super::model::{Bound, MODEL_BUDGET, Model, Prepared, Sites};
 use super::regions::Regions;
 use super::rules::Machine;
 use super::survey::PlaySurvey;
-use super::symbolic::{self, Effort, Sharing};
+use super::symbolic::{Effort, Saturator, Sharing};
 use super::traps::FoundTraps;
 use super::{Method, PlayQuestion, Plays, Tangle, last_resort, monotone};
 use crate::plan::Plan;
@@ -139,12 +139,7 @@ impl Answers {
             found.effort.steps += layers.search(&mut found.survey, &mut found.traps)?;
         }
         if !found.is_settled() {
-            found.saturate(sheet, method.sharing())?;
-        }
-        if !found.is_settled() && found.effort.could_count_more && method != Method::SharedKeys {
-            let tangle = found.effort.tangle.take();
-            found.saturate(sheet, Sharing::None)?;
-            found.effort.tangle = tangle;
+            found.saturate(sheet, method)?;
         }
         if !found.is_settled() && method == Method::Best {
             last_resort::search(sheet, &mut found.survey, &mut found.traps)?;
@@ -152,8 +147,23 @@ impl Answers {
         Ok(found)
     }
 
-    fn saturate(&mut self, sheet: &Prepared, sharing: Sharing) -> Result<(), Cancelled> {
-        let effort = symbolic::search(sheet, sharing, &mut self.survey, &mut self.traps)?;
+    fn saturate(&mut self, sheet: &Prepared, method: Method) -> Result<(), Cancelled> {
+        let saturator = &Saturator::new(sheet, &self.survey);
+        for sharing in saturator.tries(method) {
+            if !self.is_settled() {
+                self.try_with(saturator, sharing)?;
+            }
+        }
+        if !self.is_settled() && self.effort.could_count_more && method != Method::SharedKeys {
+            let tangle = self.effort.tangle.take();
+            self.try_with(saturator, Sharing::None)?;
+            self.effort.tangle = tangle;
+        }
+        Ok(())
+    }
+
+    fn try_with(&mut self, saturator: &Saturator, sharing: Sharing) -> Result<(), Cancelled> {
+        let effort = saturator.search(sharing, &mut self.survey, &mut self.traps)?;
         self.effort = Effort { steps: self.effort.steps + effort.steps, ..effort };
         Ok(())
     }

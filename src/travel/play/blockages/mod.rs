@@ -6,6 +6,7 @@
 //! mending would give the most back, following each key found to its lock. It takes all that it
 //! would give back, and the next is chosen from what is left.
 
+mod haste;
 mod parting;
 mod repairs;
 mod stranded;
@@ -18,6 +19,8 @@ use super::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::plan::Plan;
 use crate::sheet::{Place, Side, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
+use haste::Haste;
+pub(crate) use haste::ShortTimer;
 use parting::{MendingTrial, Parting};
 use repairs::Repairs;
 
@@ -39,6 +42,8 @@ pub(crate) struct Blockage {
     pub is_way_back: bool,
     /// The gate that the party would get past, were it not parted from that gate's triggers here.
     pub parted_gate: Option<ThingKey>,
+    /// The timer that moves the gate too soon, if that is all that stops the party.
+    pub short_timer: Option<ShortTimer>,
     /// Whether `to` is a zone by itself.
     pub is_one_square: bool,
     /// The other squares that the same obstacle keeps the party from, close by.
@@ -86,6 +91,7 @@ impl Blockages {
         let mut blame =
             Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
         let mut parting = Parting::new(plan, plays, &zones, trial);
+        let mut haste = Haste::new(plan, plays, cancel);
         let mut suspects = Vec::new();
         let mut queue = BinaryHeap::new();
         let mut sources = vec![None];
@@ -120,6 +126,10 @@ impl Blockages {
             let mut taken = Vec::new();
             let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
                 Some(owner) => owner,
+                None if let Some(short) = haste.behind(passage)? => blame.index_of(Blockage {
+                    short_timer: Some(short),
+                    ..blockage(plan, &zones, passage, group)
+                }),
                 None if let Some((blemish, gate)) = parting.behind(passage)? => {
                     let found = blockage(plan, &zones, blemish, &[]);
                     let owner =
@@ -262,6 +272,7 @@ fn blockage(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePass
         along: group.iter().map(|other| other.to).filter(is_near).collect(),
         is_way_back: false,
         parted_gate: None,
+        short_timer: None,
         squares: 0,
     }
 }

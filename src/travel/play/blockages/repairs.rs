@@ -20,6 +20,8 @@ pub(crate) struct Repairs<'a> {
     /// The triggers and weights of each zone.
     contents: FxHashMap<Zone, Vec<ThingKey>>,
     by_gate: FxHashMap<ThingKey, Vec<&'a ZonePassage>>,
+    /// For a trigger, those of the gates that it has a part in moving.
+    helped: FxHashMap<ThingKey, Vec<ThingKey>>,
     /// The gates that a weight may help with.
     held: Vec<ThingKey>,
     steps: usize,
@@ -29,12 +31,11 @@ impl<'a> Repairs<'a> {
     pub(crate) fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
         let mut contents = FxHashMap::<_, Vec<_>>::default();
         let mut by_gate = FxHashMap::<_, Vec<_>>::default();
-        let mut held = Vec::new();
+
         for (key, thing) in plan.sheet().things.iter() {
-            if plan.circuit().gate(*key).can_be_held() {
-                held.push(*key);
-            }
-            if (thing.is_trigger() || thing.kind == Kind::Weight) && !plays.may_reach(plan, thing) {
+            if (thing.is_fired_by_the_party() || thing.kind == Kind::Weight)
+                && !plays.may_reach(plan, thing)
+            {
                 for zone in zones.holding(plan, thing) {
                     contents.entry(zone).or_default().push(*key);
                 }
@@ -45,10 +46,21 @@ impl<'a> Repairs<'a> {
                 by_gate.entry(gate).or_default().push(passage);
             }
         }
+        let mut helped = FxHashMap::<_, Vec<_>>::default();
+        let mut held = Vec::new();
+        for (gate, _) in plan.circuit().gates().filter(|(gate, _)| by_gate.contains_key(gate)) {
+            for opener in openers::openers(plan, gate) {
+                helped.entry(opener).or_default().push(gate);
+            }
+            if openers::may_need_weights(plan, gate) {
+                held.push(gate);
+            }
+        }
         Self {
             plan,
             plays,
             zones,
+            helped,
             owners: vec![None; zones.facts.len()],
             contents,
             by_gate,
@@ -132,12 +144,7 @@ impl<'a> Repairs<'a> {
     fn gates_helped_from(&self, zone: Zone) -> impl Iterator<Item = ThingKey> {
         let contents = self.contents.get(&zone).map_or(&[][..], Vec::as_slice);
         let has_weight = contents.iter().any(|key| self.plan.thing(*key).kind == Kind::Weight);
-        let wired = contents
-            .iter()
-            .flat_map(|key| self.plan.linked_with(*key).map(move |gate| (*key, gate)));
-        // A link in a note is no wire.
-        let wired = wired
-            .filter(|(trigger, gate)| openers::openers(self.plan, *gate).any(|it| it == *trigger));
-        wired.map(|(_, gate)| gate).chain(self.held.iter().copied().filter(move |_| has_weight))
+        let wired = contents.iter().filter_map(|key| self.helped.get(key)).flatten().copied();
+        wired.chain(self.held.iter().copied().filter(move |_| has_weight))
     }
 }

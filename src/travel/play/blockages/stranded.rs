@@ -7,7 +7,7 @@ use super::suspects;
 use crate::plan::Plan;
 use crate::sheet::{Kind, Length, Place, ThingKey};
 use crate::travel::Reason;
-use crate::travel::play::openers::openers;
+use crate::travel::play::openers::{may_need_weights, openers};
 use crate::travel::play::zones::{Obstacle, Zone, ZonePassage, Zones};
 
 /// The refused move that keeps the party from coming back to `before`, which is the square in front
@@ -25,7 +25,7 @@ pub(crate) fn ledge<'a>(
     let round = round.into_iter().map(|square| square.on(thing.floor));
     let goals: Vec<_> = round.chain([before]).filter_map(|place| reached.of(place)).collect();
     let has_goal = |zones: &FixedBitSet| goals.iter().any(|goal| zones[goal.index()]);
-    let is_held = plan.circuit().gate(gate).can_be_held();
+    let is_held = may_need_weights(plan, gate);
     let weights = plan
         .sheet()
         .things

@@ -19,7 +19,7 @@ const MOST_MARKS: usize = 32;
 
 /// The squares of one region that lie within the range of a race. Each is known by its index.
 #[derive(Default)]
-struct Field {
+struct Arena {
     squares: Vec<Place>,
     /// For each square, those that a step leads to, and those that one leads from.
     next: Vec<Vec<usize>>,
@@ -32,21 +32,21 @@ pub(super) fn through(
     range: &BTreeSet<Place>,
     door_steps: &[(Place, Direction)],
 ) -> Result<BTreeSet<Place>, Stopped> {
-    let mut fields = BTreeMap::<Option<Region>, Field>::new();
+    let mut arenas = BTreeMap::<Option<Region>, Arena>::new();
     let mut indices = FxHashMap::default();
     for &place in range {
-        let field = fields.entry(sheet.regions.of(place)).or_default();
-        indices.insert(place, field.squares.len());
-        field.squares.push(place);
-        field.next.push(Vec::new());
-        field.prior.push(Vec::new());
+        let arena = arenas.entry(sheet.regions.of(place)).or_default();
+        indices.insert(place, arena.squares.len());
+        arena.squares.push(place);
+        arena.next.push(Vec::new());
+        arena.prior.push(Vec::new());
     }
 
     let door_steps = FxHashSet::from_iter(door_steps);
     let mut marks: FxHashSet<_> = sheet.ways.iter().flat_map(|way| [way.from, way.end]).collect();
     marks.insert(sheet.first.at);
-    for (region, field) in &mut fields {
-        for (index, &here) in field.squares.iter().enumerate() {
+    for (region, arena) in &mut arenas {
+        for (index, &here) in arena.squares.iter().enumerate() {
             for direction in Direction::ALL {
                 let Some(next) = PartyMove::Step(direction).target(sheet.plan, here) else {
                     continue;
@@ -54,29 +54,29 @@ pub(super) fn through(
                 if sheet.regions.of(next) != *region || door_steps.contains(&(here, direction)) {
                     marks.extend([here, next]);
                 } else if let Some(&next) = indices.get(&next) {
-                    field.next[index].push(next);
-                    field.prior[next].push(index);
+                    arena.next[index].push(next);
+                    arena.prior[next].push(index);
                 }
             }
         }
     }
 
     let mut course = BTreeSet::new();
-    for field in fields.values() {
-        let own_marks = (0..field.squares.len()).filter(|it| marks.contains(&field.squares[*it]));
+    for arena in arenas.values() {
+        let own_marks = (0..arena.squares.len()).filter(|it| marks.contains(&arena.squares[*it]));
         let own_marks: Vec<_> = own_marks.collect();
         if own_marks.len() > MOST_MARKS {
-            course.extend(&field.squares);
+            course.extend(&arena.squares);
             continue;
         }
-        sheet.budget.spend(own_marks.len() * field.squares.len())?;
-        let is_chosen = field.ways_between(&own_marks);
-        course.extend(field.squares.iter().zip(is_chosen).filter(|(_, it)| *it).map(|(at, _)| *at));
+        sheet.budget.spend(own_marks.len() * arena.squares.len())?;
+        let is_chosen = arena.ways_between(&own_marks);
+        course.extend(arena.squares.iter().zip(is_chosen).filter(|(_, it)| *it).map(|(at, _)| *at));
     }
     Ok(course)
 }
 
-impl Field {
+impl Arena {
     /// For each square, whether it is on one of the ways. They share squares where they can.
     fn ways_between(&self, marks: &[usize]) -> Vec<bool> {
         let mut is_chosen = vec![false; self.squares.len()];

@@ -22,7 +22,9 @@ pub(crate) use walk::Guide;
 
 use super::clocks::Clocks;
 use super::regions::{Region, Regions};
-use super::rules::{Bit, BitChange, BitSettings, Cond, Machine, Op, Party, PartyMove, SpareKey};
+use super::rules::{
+    Bit, BitChange, BitSettings, Cond, KeyType, Machine, Op, Party, PartyMove, SpareKey,
+};
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
 use crate::travel::Cancel;
@@ -105,7 +107,7 @@ impl Model {
     /// The same transitions, with `has_key` saying when the party has a key for each.
     pub(crate) fn with_keys(&self, has_key: impl Fn(&Transition, &SpareKey) -> Cond) -> Self {
         let mut model = self.clone();
-        for transition in model.transitions.iter_mut().filter(|it| !it.barriers.is_empty()) {
+        for transition in model.transitions.iter_mut().filter(|it| !it.key_types().is_empty()) {
             transition.ops = transition.ops_with_keys(&|spare| has_key(transition, spare));
         }
         model
@@ -168,6 +170,15 @@ impl Transition {
         let certain = self.ops.iter().filter(|op| matches!(op, Op::When(Cond::Always(true), _)));
         let changes = certain.flat_map(Op::changes);
         changes.filter(|change| **change == BitChange::Set(change.bit(), true)).map(|it| it.bit())
+    }
+
+    /// The type of each key that it may spend.
+    pub(crate) fn key_types(&self) -> Vec<KeyType> {
+        let mut types = Vec::new();
+        for op in &self.ops {
+            op.cond().for_each_key_type(&mut |key_type| types.push(key_type));
+        }
+        types
     }
 
     pub(crate) fn ops_with_keys(&self, has_key: &impl Fn(&SpareKey) -> Cond) -> Vec<Op> {

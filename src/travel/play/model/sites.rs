@@ -84,7 +84,9 @@ impl<'a> Sites<'a> {
 
     /// Every move that may leave a region or change something.
     pub(crate) fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
-        let mut moves = Vec::new();
+        // Waiting comes first, so that a play waits where pacing about would do as well.
+        let mut moves: Vec<_> =
+            self.clocks.counting_squares().map(|it| (it, PartyMove::Wait)).collect();
         for (place, side) in
             self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side)))
         {
@@ -129,7 +131,7 @@ impl<'a> Sites<'a> {
                 );
             }
         }
-        moves.extend(self.clocks.counting_squares().map(|place| (place, PartyMove::Wait)));
+
         if self.machine.weights_are_live() {
             moves.extend(
                 self.machine

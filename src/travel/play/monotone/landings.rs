@@ -112,6 +112,7 @@ fn trap(
         earlier_deeds: Vec::new(),
         last_deed_that_matters: None,
         short_at: None,
+        running: None,
         lacking: trap_move.fate.lacking.iter().map(|trigger| plain.triggers[*trigger]).collect(),
         is_dead_end: trap_move.fate.is_dead_end,
     }

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
@@ -85,11 +87,15 @@ impl LayeredSheet<'_> {
             edges.push((node_of_spot(from.index()), node_of_spot(to.index())));
         }
         // A hub for each region on each layer, and one for being anywhere on a layer.
-        let mut hubs = FxHashMap::default();
+        let mut hubs = FxHashMap::<_, BTreeMap<_, _>>::default();
         for (index, spot) in self.spots.iter().enumerate() {
             edges.push((node_of_spot(index), spot.region));
             for region in [Some(spot.region), None] {
-                let hub = *hubs.entry((region, spot.layer)).or_insert_with(|| add_node(Vec::new()));
+                let hub = *hubs
+                    .entry(region)
+                    .or_default()
+                    .entry(spot.layer)
+                    .or_insert_with(|| add_node(Vec::new()));
                 edges.push((node_of_spot(index), hub));
             }
         }
@@ -101,8 +107,7 @@ impl LayeredSheet<'_> {
             let probe = add_node(Vec::new());
             probes.push((id, probe));
             for situation in &question.situations {
-                for layer in 0..self.settings.len() {
-                    let Some(&hub) = hubs.get(&(situation.region, layer)) else { continue };
+                for (&layer, &hub) in hubs.get(&situation.region).into_iter().flatten() {
                     for needs in self.outcome(&situation.ops, layer)?.needs {
                         let between = add_node(needs);
                         edges.extend([(hub, between), (between, probe)]);

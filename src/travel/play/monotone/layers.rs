@@ -5,7 +5,8 @@
 //! is one *layer* for each of their settings, and a move that changes them goes to another layer.
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::graph::{Barrier, Features, Graph, Region as Node};
 use crate::sheet::ThingKey;
@@ -20,6 +21,9 @@ const FEWEST_HELPFUL: usize = 12;
 /// The most other bits, and the most layers that their settings may come to.
 const MOST_OTHERS: usize = 12;
 const MOST_LAYERS: usize = 16;
+/// A timer has a layer for each move that it has left, but each holds only the squares of its race.
+/// So they count as one, up to this many layers in all.
+const MOST_TIMED_LAYERS: usize = 4_096;
 /// The most edges in all the layers, which bounds their memory.
 const MOST_EDGES: usize = 1_000_000;
 /// The most sets of helpful bits, any one of which lets a move be made.
@@ -43,7 +47,11 @@ pub(crate) struct LayeredSheet<'a> {
     pub(super) sheet: &'a Prepared<'a>,
     pub(super) helpful: FixedBitSet,
     /// The settings of each layer, with every helpful bit as it starts.
-    pub(super) settings: Vec<BitSettings>,
+    pub(super) settings: IndexSet<BitSettings, FxBuildHasher>,
+    /// The bits of the timers.
+    timer_bits: FixedBitSet,
+    /// The settings of the layers with those bits clear.
+    untimed: FxHashSet<FixedBitSet>,
     /// The first is where the party starts.
     pub(super) spots: Vec<Spot>,
     /// The transition that each edge makes. The way back from an aside makes none.
@@ -68,7 +76,10 @@ impl<'a> LayeredSheet<'a> {
     /// `None` if another search suits the sheet better.
     pub(crate) fn for_method(sheet: &'a Prepared<'a>, method: Method) -> Option<Self> {
         let helpful = helpful_bits(sheet);
-        let changing = (0..sheet.model.bits() as u32).map(Bit);
+        let registers = sheet.machine.timers().iter().map(|timer| sheet.machine.register(*timer));
+        let timer_bits: FixedBitSet = registers.flat_map(|it| it.bits()).map(Bit::index).collect();
+        let changing =
+            (0..sheet.model.bits() as u32).map(Bit).filter(|it| !timer_bits.contains(it.index()));
         let changing: Vec<_> = changing.filter(|it| sheet.bound.may_change(*it)).collect();
         let count = changing.iter().filter(|bit| helpful[bit.index()]).count();
         let suits = match method {
@@ -88,7 +99,9 @@ impl<'a> LayeredSheet<'a> {
         let mut layers = Self {
             sheet,
             helpful,
-            settings: vec![sheet.model.start.settings.clone()],
+            settings: IndexSet::default(),
+            timer_bits,
+            untimed: FxHashSet::default(),
             spots: Vec::new(),
             edges: FxHashMap::default(),
             doors,
@@ -100,7 +113,8 @@ impl<'a> LayeredSheet<'a> {
 
     fn add_spots(&mut self) -> Result<(), TooMany> {
         let model = self.sheet.model;
-        self.node(Spot::bare(model.start.region, 0));
+        let first = self.layer(model.start.settings.clone())?;
+        self.node(Spot::bare(model.start.region, first));
         let mut next = 0;
         while let Some(spot) = self.spots.get(next).cloned() {
             // The search that comes next sees that it has been cancelled.
@@ -184,14 +198,16 @@ impl<'a> LayeredSheet<'a> {
     }
 
     fn layer(&mut self, settings: BitSettings) -> Result<LayerId, TooMany> {
-        if let Some(layer) = self.settings.iter().position(|it| *it == settings) {
+        if let Some(layer) = self.settings.get_index_of(&settings) {
             return Ok(layer);
         }
-        if self.settings.len() == MOST_LAYERS {
+        let mut untimed = settings.0.clone();
+        untimed.difference_with(&self.timer_bits);
+        self.untimed.insert(untimed);
+        if self.untimed.len() > MOST_LAYERS || self.settings.len() == MOST_TIMED_LAYERS {
             return Err(TooMany);
         }
-        self.settings.push(settings);
-        Ok(self.settings.len() - 1)
+        Ok(self.settings.insert_full(settings).0)
     }
 
     fn node(&mut self, spot: Spot) -> Node {

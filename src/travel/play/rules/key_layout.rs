@@ -2,7 +2,7 @@
 
 use super::layout::{Controls, Layout};
 use super::machine::{GateBits, KeyBits, Receipt};
-use super::{Bit, Cond, KeyType};
+use super::{Bit, KeyType};
 use crate::sheet::{Kind, Name, ThingKey};
 
 impl<'a> Layout<'a> {
@@ -27,15 +27,7 @@ impl<'a> Layout<'a> {
     /// The bits of the keys of one type. They are made the first time they are asked for.
     fn key_bits(&mut self, key_type: &Name) -> &mut KeyBits {
         if !self.machine.key_types.contains_key(key_type) {
-            let mut keys = KeyBits {
-                key_type: KeyType(self.machine.key_types.len()),
-                kept: Vec::new(),
-                spendable: Vec::new(),
-                spent: Vec::new(),
-                tally: Vec::new(),
-                has_spare: Cond::Always(false),
-                can_come_back: false,
-            };
+            let mut keys = KeyBits::new(KeyType(self.machine.key_types.len()));
             for &giver in self.plan.keys_of(key_type) {
                 self.add_keys_from(giver, key_type, &mut keys);
             }
@@ -63,10 +55,32 @@ impl<'a> Layout<'a> {
             let has_changed = self.bit_of_socket(key);
             let keys = self.key_bits(key_type);
             keys.can_come_back |= !socket.once;
-            if !socket.on {
+            if socket.on {
+                keys.can_go_back |= !socket.once;
+            } else {
                 keys.spent.push(has_changed);
             }
         }
+    }
+
+    /// Counts the weights as keys are counted. One is found by taking it from where it starts, and
+    /// spent by leaving it anywhere else.
+    pub(super) fn count_weights(&mut self) {
+        let machine = &mut self.machine;
+        let mut weights = KeyBits::new(KeyType(machine.key_types.len()));
+        weights.can_come_back = true;
+        for (place, pile) in &machine.piles {
+            for lies in pile {
+                if lies.value {
+                    weights.spent.push(lies.bit);
+                } else {
+                    weights.spendable.push(lies.bit);
+                    weights.can_go_back |= machine.weight_sites.contains(place);
+                }
+            }
+        }
+        weights.count_spares();
+        machine.weight_keys = Some(weights);
     }
 
     /// The bit that is set while a socket is not as it starts.

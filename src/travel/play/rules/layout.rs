@@ -77,6 +77,7 @@ impl Machine {
 
         let before_weights = layout.machine.bits;
         layout.add_piles();
+        layout.count_weights();
         layout.machine.live_bits =
             if layout.machine.weights_are_live { layout.machine.bits } else { before_weights };
 

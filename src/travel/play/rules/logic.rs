@@ -28,7 +28,7 @@ pub enum Cond {
     Is(Bit, bool),
     /// At least so many of the parts hold. Unless that is one or all, the parts are different bits.
     AtLeast(usize, Arc<[Cond]>),
-    /// The party has a key to spend. This is kept whole, so that a search can judge it another way.
+    /// The party has a key to spend, or a weight. This is kept whole, so that a search can judge it another way.
     Carries(SpareKey),
 }
 
@@ -258,6 +258,19 @@ impl Cond {
                 }
             }
             Self::Always(_) | Self::Carries(_) => {}
+        }
+    }
+
+    /// Shows `visit` each type of key that it asks the party to have.
+    pub(crate) fn for_each_key_type(&self, visit: &mut impl FnMut(KeyType)) {
+        match self {
+            Self::Carries(spare) => visit(spare.key_type),
+            Self::AtLeast(_, parts) => {
+                for part in parts.iter() {
+                    part.for_each_key_type(visit);
+                }
+            }
+            Self::Always(_) | Self::Is(..) => {}
         }
     }
 

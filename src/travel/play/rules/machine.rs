@@ -48,6 +48,8 @@ pub struct Machine {
     pub(super) weight_sites: BTreeSet<Place>,
     /// How many weights the sheet has.
     pub(super) weights: usize,
+    /// The weights, counted as a type of key that plates take.
+    pub(super) weight_keys: Option<KeyBits>,
     pub(super) weights_are_live: bool,
     /// The squares of the pits and teleporters.
     pub(super) hazards: FxHashSet<Place>,
@@ -126,8 +128,10 @@ pub(crate) struct KeyBits {
     pub tally: Vec<Bit>,
     /// When more keys have been picked up than spent.
     pub has_spare: Cond,
-    /// Whether a socket may give one back, so that some of those bits may be cleared again.
+    /// Whether one that is spent can be taken back, so that it is only *lent*.
     pub can_come_back: bool,
+    /// Whether one can be put back where it was found.
+    pub can_go_back: bool,
 }
 
 impl Effects {
@@ -197,6 +201,15 @@ impl Machine {
     /// The types of key that some lock or socket takes.
     pub(crate) fn key_types(&self) -> impl Iterator<Item = (&Name, &KeyBits)> {
         self.key_types.iter()
+    }
+
+    /// All that the party carries and may run short of: each type of key, and the weights.
+    pub(crate) fn counted_items(&self) -> impl Iterator<Item = &KeyBits> {
+        self.key_types.values().chain(self.weight_keys.iter().filter(|_| self.weights_are_live))
+    }
+
+    pub(crate) fn are_weights(&self, items: &KeyBits) -> bool {
+        self.weight_keys.as_ref().is_some_and(|it| it.key_type == items.key_type)
     }
 
     /// The bits that say where the weights lie.
@@ -292,11 +305,8 @@ impl Machine {
         }
     }
 
-    /// When fewer weights lie about than the sheet has.
     pub(super) fn carries_a_weight(&self) -> Cond {
-        let is_empty: Vec<_> = self.piles.values().flatten().map(|lies| lies.is_false()).collect();
-        let empty_with_none_carried = is_empty.len() - self.weights;
-        Cond::at_least(empty_with_none_carried + 1, is_empty)
+        self.weight_keys.as_ref().map_or(Cond::Always(false), |weights| weights.has_spare.clone())
     }
 }
 
@@ -313,6 +323,19 @@ impl GateBits {
 }
 
 impl KeyBits {
+    pub(super) fn new(key_type: KeyType) -> Self {
+        Self {
+            key_type,
+            kept: Vec::new(),
+            spendable: Vec::new(),
+            spent: Vec::new(),
+            tally: Vec::new(),
+            has_spare: Cond::Always(false),
+            can_come_back: false,
+            can_go_back: false,
+        }
+    }
+
     /// When the party has a key that is never spent.
     pub(crate) fn has_kept(&self) -> Cond {
         Cond::any(self.kept.iter().map(|found| found.is_set()))

@@ -2,19 +2,24 @@
 //!
 //! Saturation is quick when each move touches only levels that are close together. So the regions
 //! follow the way through the dungeon, with the start at the bottom, and each bit stands by a move
-//! that uses it.
+//! that uses it. A real dungeon has loops that no one way follows, so that order is then
+//! [untangled](super::arrangement).
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::annexes::{self, Annex};
+use super::arrangement::Ties;
 use super::tree::Tree;
 use crate::sheet::ThingKey;
 use crate::travel::play::diagram::{Level, Row};
 use crate::travel::play::model::{PlayState, Prepared, Transition};
 use crate::travel::play::regions::Region;
 use crate::travel::play::rules::{Bit, Cond, PartyMove};
+
+/// Untangling more levels than this takes longer than it is likely to save.
+const MOST_UNTANGLED: usize = 8_000;
 
 /// What a 1 on a level says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,8 +39,6 @@ pub(super) struct Levels {
     level_of: FxHashMap<LevelFact, Level>,
     /// By region.
     annexes: Vec<Option<Annex>>,
-    /// By region, the level that it has, or would have if it were no annex.
-    near: Vec<Level>,
 }
 
 /// A move that uses a bit.
@@ -69,14 +72,45 @@ impl Levels {
             }
         }
         placed.sort_unstable();
-        let mut near = Vec::new();
-        for region in (0..sheet.model.regions() as u32).map(Region) {
-            let below = placed.partition_point(|(position, _)| *position <= tree.position(region));
-            near.push(Level(below as u32));
+        let mut levels = Self { facts: Vec::new(), level_of: FxHashMap::default(), annexes };
+        levels.set_facts(placed.into_iter().map(|(_, fact)| fact).collect());
+        if levels.height() <= MOST_UNTANGLED {
+            let row = levels.ties(sheet).untangled();
+            levels.set_facts(row.into_iter().map(|index| levels.facts[index]).collect());
         }
-        let facts: Vec<_> = placed.into_iter().map(|(_, fact)| fact).collect();
-        let level_of = facts.iter().copied().zip((1..).map(Level)).collect();
-        Self { facts, level_of, annexes, near }
+        levels
+    }
+
+    fn set_facts(&mut self, facts: Vec<LevelFact>) {
+        self.level_of = facts.iter().copied().zip((1..).map(Level)).collect();
+        self.facts = facts;
+    }
+
+    /// The levels that each move touches, and those that each count of keys adds up.
+    fn ties(&self, sheet: &Prepared) -> Ties {
+        let mut ties = BTreeSet::new();
+        for (_, transition) in sheet.bound.made(sheet.model) {
+            let mut facts =
+                Vec::from([transition.from, transition.to].map(|it| LevelFact::In(self.home(it))));
+            let mut add = |bit| facts.push(LevelFact::Set(bit));
+            self.condition(transition.from).for_each_plain_bit(&mut add);
+            for op in &transition.ops {
+                op.for_each_cond(&mut |cond| cond.for_each_plain_bit(&mut add));
+            }
+            facts.extend(transition.changes().map(|change| LevelFact::Set(change.bit())));
+            facts.extend(transition.barriers.iter().map(|door| LevelFact::Entered(*door)));
+            ties.insert(self.indices(facts));
+        }
+        for keys in sheet.machine.counted_items() {
+            let bits = keys.spendable.iter().chain(&keys.spent);
+            ties.insert(self.indices(bits.map(|bit| LevelFact::Set(*bit))));
+        }
+        Ties::new(self.height(), ties)
+    }
+
+    /// Where in `facts` these are, if they have levels.
+    fn indices(&self, facts: impl IntoIterator<Item = LevelFact>) -> BTreeSet<usize> {
+        facts.into_iter().filter_map(|fact| Some(self.of(fact)?.index() - 1)).collect()
     }
 
     pub(super) fn height(&self) -> usize {
@@ -92,8 +126,9 @@ impl Levels {
         self.annexes[region.index()].as_ref().map_or(region, |annex| annex.home)
     }
 
+    /// The level that has a 1 while the party is in a region.
     pub(super) fn near(&self, region: Region) -> Level {
-        self.near[region.index()]
+        self.of(LevelFact::In(self.home(region))).unwrap_or(Level(0))
     }
 
     /// What must hold, besides its being at home, for the party to be in a region.

@@ -95,12 +95,18 @@ impl Search<'_> {
             return Ok(Some(answer));
         }
         let mut states = self.space.only(state)?;
+        let mut seen = Set::EMPTY;
         for round in 0..MOST_ROUNDS {
             if round == ROUNDS_BEFORE_MATCHING && self.wins_by_its_own_matching(state)? {
                 return Ok(Some(true));
             }
             states = self.space.forest.saturated(states, &moves.keyless)?;
             states = self.space.forest.intersection(states, outlook.hopeful)?;
+            // What is only lent can be lent again, without end.
+            if self.shared.has_lent_types() {
+                states = self.space.forest.difference(states, seen)?;
+                seen = self.space.forest.union(seen, states)?;
+            }
             if states.is_empty() {
                 return Ok(Some(false));
             }

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::Sharing;
 use super::levels::{LevelFact, Levels};
-use crate::sheet::Name;
+
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Forest, Set};
 use crate::travel::play::model::{Model, PlayState, Prepared, Transition};
-use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, PartyMove, SpareKey};
+use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, SpareKey};
 
 /// How many combinations of counts a level may have to tell apart: at the most, and on average.
 const MOST_COMBINATIONS: usize = 64;
@@ -30,6 +30,8 @@ pub(super) struct SharedKeys {
 
 pub(super) struct SharedType {
     key_type: KeyType,
+    /// Whether the party can take one back from a lock, as from a plate or a socket.
+    pub is_lent: bool,
     pub keys: Vec<Bit>,
     /// A lock is known by its receipt, the bit that says that a key was spent on it.
     pub locks: Vec<Bit>,
@@ -43,22 +45,23 @@ impl SharedKeys {
     pub(super) fn choose(sheet: &Prepared, levels: &Levels, sharing: Sharing) -> Self {
         let mut combinations = vec![1_usize; levels.height() + 1];
         let mut shared = Self::default();
-        for (_, keys) in plain_types(sheet) {
+        for keys in plain_types(sheet, sharing) {
             let counts = counts_by_level(levels, keys);
             for &(level, count) in &counts {
                 combinations[level] = (combinations[level] * count).min(MOST_COMBINATIONS + 1);
             }
             let cost: usize = counts.iter().map(|(_, count)| count).sum();
-            if cost > CHEAP || sharing == Sharing::All {
+
+            if cost > CHEAP || matches!(sharing, Sharing::All | Sharing::AllLending) {
                 shared.add(keys, levels, &sheet.model.start);
             }
         }
         let is_too_wide = combinations.iter().any(|count| *count > MOST_COMBINATIONS)
             || combinations.iter().sum::<usize>() > MEAN_COMBINATIONS * combinations.len();
         match sharing {
-            Sharing::All => shared,
-            Sharing::AsNeeded if is_too_wide => shared,
-            Sharing::AsNeeded | Sharing::None => Self::default(),
+            Sharing::All | Sharing::AllLending | Sharing::Weights => shared,
+            Sharing::AsNeeded | Sharing::Briefly | Sharing::Lending if is_too_wide => shared,
+            _ => Self::default(),
         }
     }
 
@@ -71,6 +74,7 @@ impl SharedKeys {
         let is_ours = |bits: &FxHashMap<Bit, usize>, bit| i64::from(bits.get(&bit) == Some(&index));
         self.types.push(SharedType {
             key_type: keys.key_type,
+            is_lent: keys.can_come_back,
             keys: keys.spendable.clone(),
             locks: keys.spent.clone(),
             from_the_start: keys.spendable.iter().filter(is_unseen).count() as i64,
@@ -80,6 +84,10 @@ impl SharedKeys {
 
     pub(super) fn is_empty(&self) -> bool {
         self.types.is_empty()
+    }
+
+    pub(super) fn has_lent_types(&self) -> bool {
+        self.types.iter().any(|keys| keys.is_lent)
     }
 
     pub(super) fn is_key(&self, bit: Bit) -> bool {
@@ -150,21 +158,20 @@ impl SharedType {
     }
 }
 
-/// The types that can be shared. They have several locks, none of which shuts again, gives its
-/// key back, stands on the same square as another lock, or sends the party elsewhere.
-fn plain_types<'a>(sheet: &Prepared<'a>) -> Vec<(&'a Name, &'a KeyBits)> {
-    let mut types: Vec<_> = sheet.machine.key_types().collect();
-    types.retain(|(_, keys)| keys.tally.is_empty() && !keys.can_come_back && keys.spent.len() > 1);
-    let lock = |door| sheet.plan.circuit().gate(door).lock();
+/// The types that can be shared. They have several locks, none of which shuts again, stands on the
+/// same square as another lock, or sends the party elsewhere. No key goes back where it was found.
+fn plain_types<'a>(sheet: &Prepared<'a>, sharing: Sharing) -> Vec<&'a KeyBits> {
+    let may_lend = matches!(sharing, Sharing::Lending | Sharing::Weights | Sharing::AllLending);
+    let mut types: Vec<_> = sheet.machine.counted_items().collect();
+    types.retain(|keys| keys.tally.is_empty() && keys.spent.len() > 1 && !keys.can_go_back);
+    types.retain(|keys| may_lend || !keys.can_come_back);
+    if sharing == Sharing::Weights {
+        types.retain(|keys| sheet.machine.are_weights(keys));
+    }
     for (_, transition) in sheet.bound.made(sheet.model) {
-        let mut locks: Vec<_> = transition.barriers.iter().copied().filter_map(lock).collect();
-        if let PartyMove::Pull(number) = transition.party_move {
-            let mut worked =
-                sheet.plan.floor(transition.square.floor).switches_at(transition.square.square);
-            locks.extend(worked.nth(number).and_then(|(_, socket)| socket.takes.as_ref()));
-        }
-        if locks.len() + transition.carriers.len() > 1 {
-            types.retain(|(name, _)| !locks.contains(name));
+        let spent = transition.key_types();
+        if spent.len() + transition.carriers.len() > 1 {
+            types.retain(|keys| !spent.contains(&keys.key_type));
         }
     }
     types

@@ -3,6 +3,9 @@
 //! Those locks open for nothing in the diagram, so such a party does not look lost. But it can take
 //! and spend only so many keys. So it ends up *stuck*: it can reach no goal and no further key, and
 //! has no key for any lock that it can walk to. If no state is like that, there is no such trap.
+//!
+//! What is only lent can be lent again without end, so lending it counts for nothing here. A party
+//! that needs to may then look stuck, and each such state has to be tried.
 
 use super::Search;
 use super::aim::{Aim, Taste};
@@ -12,6 +15,7 @@ use super::outlook::{CountedMoves, Outlook};
 use super::unreal::SetAside;
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::diagram::{Moves, Relation, Set};
+use crate::travel::play::model::TransitionId;
 use crate::travel::play::rules::Cond;
 use crate::travel::play::traps::TrapList;
 
@@ -52,7 +56,9 @@ impl Search<'_> {
         let sieve = &Sieve { hopeful: outlook.hopeful, unlocking: &moves.unlocking, backwards };
         let mut suspects = Suspects {
             states: self.with_nothing_to_fetch(sieve)?,
-            types_left: (0..self.shared.types.len()).collect(),
+            types_left: (0..self.shared.types.len())
+                .filter(|it| !self.shared.types[*it].is_lent)
+                .collect(),
         };
         let mut aside = SetAside::default();
         self.clear_by_cheap_types(&mut suspects, sieve)?;
@@ -165,6 +171,17 @@ impl Search<'_> {
         forest.difference(states, can_unlock)
     }
 
+    /// Whether a play to a state that looks stuck is known to have lost.
+    fn ends_lost(
+        &mut self,
+        play: &[TransitionId],
+        outlook: &Outlook,
+        moves: &CountedMoves,
+    ) -> Result<bool, Stopped> {
+        let end = self.sheet.model.state_after(play);
+        Ok(!self.shared.has_lent_types() || self.can_win(outlook, moves, &end)? == Some(false))
+    }
+
     /// Lists the moves that lead to the plainest stuck states. Returns whether that explains all.
     fn explain(
         &mut self,
@@ -183,8 +200,10 @@ impl Search<'_> {
             let matching = self.matching(&state, &[])?.matching;
             let aim = Aim { state, matching };
             let fatal = match self.play_to(&aim, stuck, Some(outlook.hopeful))? {
-                Some(play) => self.list_the_fatal_move(outlook, moves, &play, list)?,
-                None => None,
+                Some(play) if self.ends_lost(&play, outlook, moves)? => {
+                    self.list_the_fatal_move(outlook, moves, &play, list)?
+                }
+                _ => None,
             };
             is_explained &= fatal.is_some();
             // The states that the party can wander among from there are the same plight.

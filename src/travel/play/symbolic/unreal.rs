@@ -45,7 +45,8 @@ impl Search<'_> {
             let Some((locks, is_proven)) = found else { break };
             let kind = self.space.test(&locks)?;
             aside.kinds.push(kind);
-            aside.has_a_guess |= !is_proven;
+            // A matching knows nothing of a key that was lent, and taken back.
+            aside.has_a_guess |= !is_proven || self.shared.has_lent_types();
             set = self.without(set, kind)?;
         }
         Ok(set)

@@ -6,13 +6,13 @@ use super::Blunder;
 use super::plight::{Lack, Plight};
 use crate::sheet::{Kind, ThingKey};
 use crate::travel::Cancelled;
-use crate::travel::play::Trap;
 use crate::travel::play::budget::{Budget, within_budget};
 use crate::travel::play::model::greedy::{self, QUICK, Strategy};
 use crate::travel::play::model::legs::{self, Deed, ToldPlay};
 use crate::travel::play::model::shorten::{self, Ending};
 use crate::travel::play::model::{Bound, PlayState, Prepared, Transition};
 use crate::travel::play::rules::BitSettings;
+use crate::travel::play::{RunningTimer, Trap};
 
 /// How many of the things that happen before the fatal move a story tells.
 const STORY_LENGTH: usize = 2;
@@ -66,8 +66,13 @@ pub(super) fn trap(
     // A shorter play may have come to another state than the one that the search followed on.
     let before = PlayState::of(&told.before, sheet.machine, sheet.regions);
     let short_at = blunder.short_at.filter(|_| before == sheet.model.state_after(blunder.play));
+    let timers = sheet.clocks.counting_at(fatal.square).iter();
+    let left = |timer| sheet.machine.register(timer).value(&told.after.settings);
+    let mut running = timers.map(|&timer| RunningTimer { timer, left: left(timer) });
+    let running = running.find(|it| it.left > 0).filter(|_| last_deeds.is_empty() && !is_dead_end);
     Ok(Trap {
         short_at,
+        running,
         from_squares: vec![fatal.square],
         fatal: (fatal.party_move, told.after.at),
         lacking,

@@ -62,6 +62,8 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
     for (index, item) in game.items() {
         let span = || spots.iter().copied().filter(|spot| game.covers(item, *spot));
         let is_missed = match item.kind {
+            // A party that only passes through cannot put a weight down.
+            "plate" if item.pressed_by == Some("weight") => !plays.stands_on(item.at),
             "plate" => !plays.arrived.contains(&item.at),
             "key" | "chest" | "pack" => !plays.next.keys().any(|it| it.items[index].has_acted),
             "switch" | "socket" | "stairs" | "rest" => !plays.stands_on(item.at),

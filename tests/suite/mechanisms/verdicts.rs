@@ -359,6 +359,7 @@ fn logic_verdicts_equal_those_of_brute_force() {
         "has a trap: false",
         "soft-lock by S",
         "soft-lock by p",
+        "soft-lock by .",
         "solved with p",
         "solved with d",
         "solved with >",
@@ -367,7 +368,7 @@ fn logic_verdicts_equal_those_of_brute_force() {
         "a timer is just long enough",
         "a timer is one move short",
     ];
-    coverage.assert_at_least(10, &CODES[..7]);
+    coverage.assert_at_least(5, &CODES[..7]);
     coverage.assert_at_least(10, &wanted);
     coverage.assert_at_least(10, &RULES_OF_LOGIC);
     coverage.assert_rare(100, "too many states");

@@ -231,6 +231,11 @@ fn the_first_person_view_is_as_deep_as_the_blockout() {
                             );
                             compared += 1;
                         }
+                        // A ray over a low roof can meet a wall from behind. The view does not
+                        // draw that side, and shows what lies beyond.
+                        (Some(depth), Some((wall, false))) if is_outdoors => {
+                            assert!(depth / 1000.0 > wall, "{depth} from {about}");
+                        }
                         (Some(depth), _) => panic!("{depth} from {about}"),
                         // Only the sky, or what is out of range, may be missing.
                         (None, hit) => {

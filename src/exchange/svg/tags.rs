@@ -13,7 +13,7 @@ use crate::look::Role;
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Name, Presser, Square, Thing, WireAction};
 
-/// A longer type of key is cut.
+/// A longer type of key, or list of them, is cut.
 const LONGEST_TYPE: usize = 16;
 const LETTERS_A_ROW: usize = 3;
 const HEIGHT: i32 = 12;
@@ -65,9 +65,11 @@ pub(crate) fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
 fn settings(thing: &Thing) -> Vec<(TagKind, String)> {
     let mut settings = Vec::new();
     let key_type = thing.key_type();
-    for name in thing.wanted_item().into_iter().chain(&key_type).chain(&thing.gives) {
+    let types = thing.wanted_item().into_iter().chain(&key_type).chain(&thing.gives);
+    let types: Vec<_> = types.map(Name::as_str).collect();
+    if !types.is_empty() {
         let ending = if thing.keep { " ∞" } else { "" };
-        settings.push((TagKind::KeyType, shortened(name) + ending));
+        settings.push((TagKind::KeyType, shortened(&types.join(", ")) + ending));
     }
     if let Some(needs) = thing.needs {
         settings.push((TagKind::Needs, format!("{}/{needs}", thing.first_count())));
@@ -88,9 +90,9 @@ fn settings(thing: &Thing) -> Vec<(TagKind, String)> {
     settings
 }
 
-fn shortened(name: &Name) -> String {
-    let kept: String = name.as_str().chars().take(LONGEST_TYPE).collect();
-    if kept.len() < name.as_str().len() { kept + "…" } else { kept }
+fn shortened(text: &str) -> String {
+    let kept: String = text.chars().take(LONGEST_TYPE).collect();
+    if kept.len() < text.len() { kept + "…" } else { kept }
 }
 
 fn glyph_of(kind: Kind) -> String {

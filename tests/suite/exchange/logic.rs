@@ -103,7 +103,7 @@ fn in_the_blockout_a_socket_is_on_its_wall_and_logic_has_no_shape() {
 fn the_picture_draws_and_explains_the_logic() {
     let shown = texts(&mut support::read(LOGIC));
     let wanted = "socket|font|counter|sequence|timer|adds to|on going off, subtracts from|starts|stops|\
-        has a turn in|turn in a sequence|1,3|×2|1/3|20|gem|idol|starts on|only a weight presses it";
+        has a turn in|turn in a sequence|1,3|×2|1/3|20|gem|gem, coin, coin|idol|starts on|only a weight presses it";
     for text in wanted.split('|') {
         assert!(shown.iter().any(|shown| shown == text), "no `{text}` in {shown:?}");
     }

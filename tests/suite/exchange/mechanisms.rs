@@ -172,7 +172,7 @@ fn the_picture_draws_and_explains_the_mechanisms() {
     let shown = texts(&mut support::sketched(HOSTILE_WIRES));
     assert_eq!(shown.iter().filter(|text| *text == "<b>\"a\" & \\").count(), 2, "{shown:?}");
     assert!(!shown.iter().any(|text| text == "toggles"), "the legend has only what is drawn");
-    assert!(texts(&mut support::sketched(HOSTILE_LOGIC)).contains(&"</text>".to_owned()));
+    assert!(texts(&mut support::sketched(HOSTILE_LOGIC)).contains(&"a, b, </text>".to_owned()));
 }
 
 #[test]

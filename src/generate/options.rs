@@ -11,7 +11,7 @@ pub struct Options {
     pub floors: usize,
     /// Where each floor starts. It grows wherever a tunnel is dug past its edge.
     pub size: Size,
-    /// Whether it uses the mechanisms of format 2.
+    /// Whether it uses mechanisms and logic.
     pub puzzles: bool,
     /// Whether the locks of its puzzles take the same three types of key on every floor.
     pub shared_keys: bool,

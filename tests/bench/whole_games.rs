@@ -13,6 +13,9 @@ use crate::scorecard::Scorecard;
 use crate::searching::plays;
 use crate::{large, time};
 
+/// The first dungeon below, as the generator made it before it had puzzles with logic.
+const WITHOUT_LOGIC: &str = include_str!("without-logic.sheet.toml");
+
 pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
@@ -30,6 +33,7 @@ pub fn run(scorecard: &mut Scorecard) {
     let game = Game::new(1, 13, false);
     let no_start = game.text().replace("kind = \"start\"", "kind = \"rest\"");
     compare("13 floors against no start", game.text(), &no_start, 15.0);
+    compare("13 floors against 13 without logic", game.text(), WITHOUT_LOGIC, 2.0);
     compare("100 floors against 13", Game::new(1, 100, false).text(), &game.text(), 12.0);
     let shared = Game::new(1, 13, true).text();
     compare("100 against 13, shared keys", Game::new(1, 100, true).text(), &shared, 12.0);

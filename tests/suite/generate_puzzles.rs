@@ -22,6 +22,7 @@ const PROBED: u64 = 24;
 const ALWAYS_HAS: &str = "keys to spend on either of two locks, lever that toggles, held door, weight, chute, \
     boss that opens a door, secret room, teleporter back to the entrance";
 const OFTEN_HAS: &str = "one-way shortcut, shortcut opened from its far side";
+const LOGIC: &str = "timed door, socket, any two of three, levers in order";
 const ALWAYS_NEEDS: &str =
     "keys, toggles, a weight, a pit, a teleporter, a boss, no secret door, no shortcut";
 
@@ -30,12 +31,15 @@ fn seeds_1_to_200_with_one_floor_are_proved_clean_and_have_every_feature() {
     let seen = over_seeds(SEEDS, |seed| features(dungeon(seed, 1).checked.plan()));
     assert_seen(&seen, ALWAYS_HAS, SEEDS);
     assert_seen(&seen, OFTEN_HAS, SEEDS / 4);
+    assert_seen(&seen, "logic", SEEDS);
+    assert_seen(&seen, LOGIC, SEEDS / 8);
 }
 
 #[test]
 fn seeds_1_to_200_with_three_floors_are_proved_clean_and_have_every_feature() {
     let seen = over_seeds(SEEDS, |seed| features(dungeon(seed, 3).checked.plan()));
     assert_seen(&seen, ALWAYS_HAS, SEEDS);
+    assert_seen(&seen, LOGIC, SEEDS);
     assert_seen(&seen, "trigger that works another floor", SEEDS);
     assert_seen(&seen, OFTEN_HAS, SEEDS / 2);
     assert_seen(&seen, "pit to the floor below", SEEDS / 8);
@@ -48,6 +52,11 @@ fn no_play_wins_without_each_kind_of_puzzle() {
         assert_seen(&seen, ALWAYS_NEEDS, PROBED);
         assert_seen(&seen, "a lever pulled twice", PROBED / 8);
         if floors > 1 {
+            assert_seen(
+                &seen,
+                "a gem, two levers of three, not the third, the riddle, every move but one",
+                PROBED,
+            );
             assert_seen(
                 &seen,
                 "a trigger on the floor above, a trigger on the floor below",
@@ -91,7 +100,7 @@ fn the_command_at_the_top_remakes_the_sheet_and_solve_wins_it() {
     let text = folder.read("a.sheet.toml");
     let command = text.lines().next().and_then(|line| line.strip_prefix("# crawlspace ")).unwrap();
     assert_eq!(folder.run(&command.split(' ').collect::<Vec<_>>()).out, text);
-    assert_eq!(text.lines().nth(1), Some("format = 2"));
+    assert_eq!(text.lines().nth(1), Some("format = 3"));
     assert_eq!(folder.run(&["solve", "a.sheet.toml", "--format", "json"]).json()["solved"], true);
 }
 
@@ -201,6 +210,11 @@ fn features(plan: &Plan) -> BTreeSet<String> {
             "boss that opens a door",
             any(&|pack| pack.kind == Kind::Pack && opens(pack, &|it| it.kind == Kind::Door)),
         ),
+        ("logic", any(&|it| it.kind.is_logic() || it.kind == Kind::Socket)),
+        ("timed door", any(&|it| it.kind == Kind::Timer)),
+        ("socket", any(&|it| it.kind == Kind::Socket)),
+        ("any two of three", any(&|it| it.kind == Kind::Counter)),
+        ("levers in order", any(&|it| it.kind == Kind::Sequence)),
         ("secret room", any(&|door| door.secret)),
         (
             "teleporter back to the entrance",
@@ -236,6 +250,18 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
             });
         })
     };
+    // Of the levers that add to each counter, only the first few still do.
+    let with_levers = |count: usize| {
+        let adds = WireKind::Acts(WireAction::Adds);
+        solve_changed(plan, |lever| {
+            let Some(counter) = lever.wires.of(adds).next() else { return };
+            let levers = plan.sheet().things.values().filter(|it| it.wires.contains(adds, counter));
+            if levers.take(count).all(|it| it.id != lever.id) {
+                lever.wires.set(adds, []);
+            }
+        })
+    };
+    let hurry = |timer: &mut Thing, by: u8| timer.moves = timer.moves.map(|moves| moves - by);
     let wins_without = |is: fn(&Thing) -> bool| {
         let seal = |door: &mut Thing| {
             if is(door) {
@@ -262,6 +288,18 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
         ),
         ("a trigger on the floor above", needs_wire_down_by(1)),
         ("a trigger on the floor below", needs_wire_down_by(-1)),
+        ("a gem", is_lost_by(Kind::Chest, &|chest| chest.gives.clear())),
+        ("two levers of three", with_levers(1) == Solution::Impossible),
+        ("not the third", matches!(with_levers(2), Solution::Found(_))),
+        (
+            "the riddle",
+            is_lost_by(Kind::Sequence, &|it| it.wires.set(WireKind::Acts(WireAction::Opens), [])),
+        ),
+        (
+            "every move but one",
+            is_lost_by(Kind::Timer, &|timer| hurry(timer, 2))
+                && !is_lost_by(Kind::Timer, &|timer| hurry(timer, 1)),
+        ),
         ("no secret door", wins_without(|door| door.secret)),
         ("no shortcut", wins_without(is_shortcut)),
     ])

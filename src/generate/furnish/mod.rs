@@ -1,6 +1,7 @@
 //! Builds each floor in turn from its layout: carves its rooms, digs its tunnels, and places things
 //! in them.
 
+mod logic;
 mod puzzle_floor;
 mod room;
 mod stage;

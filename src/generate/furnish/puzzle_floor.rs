@@ -66,7 +66,13 @@ impl Furnisher<'_, '_> {
                     let picks = std::iter::repeat_with(|| materials.pick(self.rng));
                     let mut fit =
                         picks.filter(|it| !self.shares_keys || !SHARED_TYPES.contains(it));
-                    fit.next().expect("the pool has other words").to_owned()
+                    let word = fit.next().expect("the pool has other words");
+                    // A gem is a type of key, and fits only its own socket.
+                    if stage.puzzle == Puzzle::Socket {
+                        self.key_types.fresh(word)
+                    } else {
+                        word.to_owned()
+                    }
                 }
             };
             self.fit_stage(floor, above.as_deref_mut(), stage, &material)?;

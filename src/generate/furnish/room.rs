@@ -1,7 +1,7 @@
 //! Carves one room, and finds squares in it for things to stand on.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
@@ -93,6 +93,38 @@ impl CarvedRoom {
         self.level.remove(&square);
         self.keep_clear(square);
         Some(square.on(self.centre.floor))
+    }
+
+    /// Takes the free square that is most steps from a doorway, up to `most`, and if it can one that
+    /// `suits`. Nothing more is placed on the way between them. Returns the square and the steps.
+    pub(crate) fn take_run(
+        &mut self,
+        doorway: Square,
+        most: usize,
+        suits: impl Fn(Square) -> bool,
+    ) -> (Place, usize) {
+        let merit = |way: &[Square]| {
+            let end = way[way.len() - 1];
+            (self.is_free(end), suits(end), way.len())
+        };
+        let mut best = vec![doorway];
+        let mut seen = BTreeSet::from([doorway]);
+        let mut waiting = VecDeque::from([best.clone()]);
+        while let Some(way) = waiting.pop_front() {
+            for next in way[way.len() - 1].sides() {
+                if way.len() <= most && self.level.contains(&next) && seen.insert(next) {
+                    waiting.push_back([&way[..], &[next]].concat());
+                }
+            }
+            if merit(&way) > merit(&best) {
+                best = way;
+            }
+        }
+        for square in &best {
+            self.keep_clear(*square);
+        }
+        let steps = best.len() - 1;
+        (best[steps].on(self.centre.floor), steps)
     }
 
     /// Whether the party can get between all sides of a square without stepping on it.

@@ -27,6 +27,10 @@ impl Furnisher<'_, '_> {
             Puzzle::Weight => self.fit_weight(floor, stage, material),
             Puzzle::Levers | Puzzle::Seesaw => self.fit_levers(floor, stage, material),
             Puzzle::Chute => self.fit_chute(floor, stage, material),
+            Puzzle::TimedDoor => self.fit_timed_door(floor, stage, material),
+            Puzzle::Socket => self.fit_socket(floor, stage, material),
+            Puzzle::TwoOfThree => self.fit_two_of_three(floor, stage, material),
+            Puzzle::InOrder => self.fit_in_order(floor, stage, material),
             Puzzle::Teleporter => {
                 let places =
                     [stage.before, stage.beyond].map(|room| floor.rooms[room.0].take_aside());
@@ -43,7 +47,7 @@ impl Furnisher<'_, '_> {
     }
 
     /// Names the door into a room.
-    fn gate_door(
+    pub(super) fn gate_door(
         &mut self,
         floor: &DugFloor,
         room: RoomNumber,

@@ -3,7 +3,7 @@
 use super::room::{CarvedRoom, RoomPart};
 use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
-use crate::sheet::{Id, Kind, Name, Place, ThingKey, WireAction};
+use crate::sheet::{Direction, Id, Kind, Name, Place, ThingKey, WireAction};
 
 /// A thing that is in the sheet.
 #[derive(Clone)]
@@ -25,24 +25,35 @@ impl Furnisher<'_, '_> {
         Ok(FittedThing { key: self.draft.add_thing(thing)?, id })
     }
 
-    /// A lever that faces away from its wall. Unless it `repeats`, it can be pulled only once.
+    /// A thing that hangs on a wall of its square, if there is one.
+    pub(super) fn hang(
+        &mut self,
+        kind: Kind,
+        place: Place,
+        name: &str,
+    ) -> Result<FittedThing, Refusal> {
+        let thing = self.place(kind, place, name)?;
+        let wall = self.rock_beside(place).next();
+        self.draft.change_thing(thing.key, |thing| thing.facing = wall)?;
+        Ok(thing)
+    }
+
+    /// The sides of a square on which there is rock.
+    pub(super) fn rock_beside(&self, place: Place) -> impl Iterator<Item = Direction> {
+        let floor = self.draft.floor(place.floor);
+        Direction::ALL.into_iter().filter(move |side| !floor.is_open(place.square.toward(*side)))
+    }
+
+    /// Unless it `repeats`, it can be pulled only once.
     pub(super) fn lever(
         &mut self,
         room: &mut CarvedRoom,
         material: &str,
         repeats: bool,
     ) -> Result<FittedThing, Refusal> {
-        let place = room.take(RoomPart::Corner);
-        let lever = self.place(Kind::Switch, place, &format!("{material} lever"))?;
-        let wall = place
-            .square
-            .sides()
-            .into_iter()
-            .find(|side| !self.draft.floor(place.floor).is_open(*side));
-        self.draft.change_thing(lever.key, |lever| {
-            lever.once = !repeats;
-            lever.facing = wall.and_then(|wall| wall.direction_to(place.square));
-        })?;
+        let lever =
+            self.hang(Kind::Switch, room.take(RoomPart::Corner), &format!("{material} lever"))?;
+        self.draft.change_thing(lever.key, |lever| lever.once = !repeats)?;
         Ok(lever)
     }
 
@@ -86,26 +97,21 @@ impl Furnisher<'_, '_> {
         self.wire(trigger, WireAction::Opens, &there)
     }
 
-    /// Has a trigger act on a gate, and says so in the trigger's note.
+    /// Has a trigger act on a target, and says so in the trigger's note.
     pub(super) fn wire(
         &mut self,
         trigger: &FittedThing,
         action: WireAction,
-        gate: &FittedThing,
+        target: &FittedThing,
     ) -> Result<(), Refusal> {
-        let called = self
-            .draft
-            .sheet()
-            .thing(gate.key)
-            .and_then(|gate| gate.name.as_deref())
-            .unwrap_or("gate");
-        let verb = ["Opens", "Shuts", "Toggles"][action as usize];
-        self.add_note(
-            trigger,
-            &format!("{verb} the {} at {{{}}}.", called.to_lowercase(), gate.id),
-        )?;
-        self.draft
-            .change_thing(trigger.key, |trigger| trigger.wires.push(action.wire(), gate.id.link()))
+        let name = self.draft.sheet().thing(target.key).and_then(|target| target.name.as_deref());
+        let called = name.unwrap_or("gate").to_lowercase();
+        let mut sentence = format!("{} the {called} at {{{}}}.", action.verb(), target.id);
+        sentence[..1].make_ascii_uppercase();
+        self.add_note(trigger, &sentence)?;
+        self.draft.change_thing(trigger.key, |trigger| {
+            trigger.wires.push(action.wire(), target.id.link())
+        })
     }
 
     pub(super) fn name(&mut self, thing: &FittedThing, name: &str) -> Result<(), Refusal> {

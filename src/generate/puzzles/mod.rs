@@ -5,6 +5,7 @@
 //! party, for these reasons:
 //!
 //! - A gate that can shut again is worked from its near side, by a move that can be taken back.
+//! - A timed door is opened for good by a plate that the party must cross to get on.
 //! - Two locks share a type of key only if one lies behind the other, or if both keys can be had
 //!   before either lock.
 //! - A move that leads one way has a way back with no gate on it that can shut.
@@ -53,11 +54,7 @@ pub(crate) fn plan(
     let commons = layout.numbers().filter(|room| layout[*room].role == RoomRole::Common).count();
     let mut hand = deck.deal(commons, rng);
     let gated = zones::divide(layout, hand.len(), rng);
-    // A chute goes where the way drops most.
-    if let Some(chute) = hand.iter().position(|puzzle| *puzzle == Puzzle::Chute) {
-        let lowest = (0..hand.len()).max_by_key(|stage| zones::descent(layout, gated[*stage]));
-        hand.swap(chute, lowest.unwrap_or(chute));
-    }
+    arrange(&mut hand, layout, &gated);
     hand.extend([Puzzle::Key, Puzzle::Boss]);
 
     let mut stages = Vec::new();
@@ -87,6 +84,22 @@ pub(crate) fn plan(
     let mut puzzles = FloorPuzzles { stages, shortcuts: Vec::new(), secret, strongroom, annex };
     puzzles.shortcuts = shortcuts::add(layout, &puzzles, constraints, rng);
     puzzles
+}
+
+/// Moves the puzzles that do not suit every gate. `gated` has the room behind each gate.
+fn arrange(hand: &mut [Puzzle], layout: &FloorLayout, gated: &[RoomNumber]) {
+    // A timed door's button is in the room before it, so that room must be in the zone that was
+    // opened last. That holds for the first gate at least.
+    if let Some(timed) = hand.iter().position(|puzzle| *puzzle == Puzzle::TimedDoor) {
+        let suits = |stage: &usize| layout[layout.parent_of(gated[*stage])].zone == *stage;
+        hand.swap(timed, (0..=timed).rfind(suits).unwrap_or(0));
+    }
+    // A chute goes where the way drops most.
+    if let Some(chute) = hand.iter().position(|puzzle| *puzzle == Puzzle::Chute) {
+        let stages = (0..hand.len()).filter(|stage| hand[*stage] != Puzzle::TimedDoor);
+        let lowest = stages.max_by_key(|stage| zones::descent(layout, gated[*stage]));
+        hand.swap(chute, lowest.unwrap_or(chute));
+    }
 }
 
 impl FloorPuzzles {

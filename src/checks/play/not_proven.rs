@@ -10,12 +10,13 @@ pub(crate) static CHECK: Check = Check {
     doc: "\
 The search for plays gave up. It says which questions it left open, and what made them hard.
 
-The fault stands where the search had most to keep track of, and marks the keys, locks, weights or
+The fault stands where the search had most to keep track of, and marks the keys, locks, weights, timers or
 wired things that have a part in that. The faults that the search did report are still true. Its
 budget is counted in steps and never in time, so the answer is the same on every machine.
 
-It takes dozens of wires that cross each other to use the budget up. Bring levers nearer to their
-gates, give a wing its own type of key, or split the dungeon into several sheets.
+It takes dozens of wires that cross each other to use the budget up, or long timers with many gates
+within their reach. Bring levers nearer to their gates, give a wing its own type of key, shorten a
+timer, or split the dungeon into several sheets.
 
 A lock that waits on another sheet has this fault too, if the search of that sheet ran out of
 budget.
@@ -106,7 +107,9 @@ impl Violation for NotProven {
         if !causes.is_empty() {
             let floors = floors(plan, &self.tangle);
             message += &format!("; it was stopped{floors} by {}", causes.join(", and by "));
-            message += if self.tangle.wired.is_empty() {
+            message += if !self.tangle.timers.is_empty() {
+                "; give timers fewer moves, or keep other gates out of their reach"
+            } else if self.tangle.wired.is_empty() {
                 "; use fewer of them, or split the sheet"
             } else {
                 "; bring triggers nearer to their gates, or split the sheet"
@@ -137,6 +140,10 @@ fn floors(plan: &Plan, tangle: &Tangle) -> String {
 
 fn causes(plan: &Plan, tangle: &Tangle) -> Vec<String> {
     let mut causes = Vec::new();
+    if !tangle.timers.is_empty() {
+        let names = tangle.timers.iter().map(|timer| plan.located(plan.thing(*timer)));
+        causes.push(format!("all that can be done in the time of {}", first_few(names)));
+    }
     if !tangle.wired.is_empty() {
         let names = tangle.wired.iter().map(|thing| plan.located(plan.thing(*thing)));
         causes.push(format!("the wires of {}", first_few(names)));

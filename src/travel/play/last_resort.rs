@@ -63,7 +63,7 @@ fn list_dead_ends(sheet: &Prepared, list: &mut TrapList) -> Result<(), Cancelled
         distances[transition.from.index()].is_some() && distances[transition.to.index()].is_none()
     });
     for (fatal, transition) in into_a_dead_end.take(MOST_DEAD_ENDS) {
-        let there = find_win(sheet, &model.heading_for(transition.from), &model.start)?;
+        let there = find_win(sheet, &model.heading_for([transition.from.index()]), &model.start)?;
         let Some((deeds, region)) = there.flatten() else { continue };
         let play = shorten::to_region(model, &deeds, region, sheet.cancel)?;
         let before = model.state_after(&play);

@@ -1,5 +1,7 @@
 //! Which region each square of a sheet is in.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
 use crate::plan::Plan;
@@ -24,6 +26,11 @@ pub(crate) struct Regions {
     pub drops: Vec<(SquareIndex, SquareIndex)>,
     /// The highest open square of the sheet less the lowest.
     pub relief: Length,
+    /// The squares where the party may be racing a timer. While it is, each is a region by itself.
+    /// Those regions come after all the others.
+    pub(super) racing: BTreeMap<Place, Region>,
+    /// For a region, the racing ones of its squares.
+    pub(super) racing_in: BTreeMap<Region, Vec<Region>>,
 }
 
 /// Each floor's key, size and first square.
@@ -62,16 +69,55 @@ impl Regions {
         self.samples.len()
     }
 
+    /// Adds a region for a party that is racing a timer on a square.
+    pub(crate) fn add_racing(&mut self, place: Place) {
+        let Some((resting, index)) = self.of(place).zip(self.layout.square_index(place)) else {
+            return;
+        };
+        let racing = Region(self.samples.len() as u32);
+        self.samples.push(index);
+        self.racing.insert(place, racing);
+        self.racing_in.entry(resting).or_default().push(racing);
+    }
+
+    pub(crate) fn racing_on(&self, place: Place) -> Option<Region> {
+        self.racing.get(&place).copied()
+    }
+
+    pub(crate) fn is_racing(&self, region: Region) -> bool {
+        region.index() >= self.count() - self.racing.len()
+    }
+
+    /// The region of the same squares for a party that is not racing.
+    pub(crate) fn resting(&self, region: Region) -> Region {
+        if self.is_racing(region) { self.of(self.sample(region)).unwrap_or(region) } else { region }
+    }
+
+    /// A region, and the racing ones of its squares.
+    pub(crate) fn with_racing(&self, region: Region) -> impl Iterator<Item = Region> {
+        std::iter::once(region).chain(self.racing_in.get(&region).into_iter().flatten().copied())
+    }
+
     /// The regions of the exits, or if the sheet has none, of the start.
     pub(crate) fn goals(&self, plan: &Plan, start: Place) -> FixedBitSet {
         let mut places: Vec<_> = super::exits(plan).collect();
         if places.is_empty() {
             places.push(start);
         }
-        let mut goals = FixedBitSet::with_capacity(self.count());
-        goals.extend(places.into_iter().filter_map(|place| self.of(place)).map(Region::index));
-        goals
+        self.holding(places)
     }
+
+    /// The regions that have any of these squares.
+    pub(crate) fn holding(&self, places: impl IntoIterator<Item = Place>) -> FixedBitSet {
+        let mut found = FixedBitSet::with_capacity(self.count());
+        for place in places {
+            found
+                .extend(self.of(place).into_iter().chain(self.racing_on(place)).map(Region::index));
+        }
+        found
+    }
+
+    /// The region of a square, for a party that is not racing.
     pub(crate) fn of(&self, place: Place) -> Option<Region> {
         self.at(self.layout.square_index(place)?)
     }

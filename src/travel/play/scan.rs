@@ -4,6 +4,7 @@
 //! takes a whole stretch at a time, and asks the passage function only where two squares do not
 //! [join freely](Footing::joins_freely).
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Region, Regions, SquareIndex};
@@ -321,7 +322,15 @@ impl<C: Classifier> Scan<'_, C> {
         let drops = self.drops.into_iter().map(|[(near, _), (far, _)]| (near, far)).collect();
         let relief = self.heights.map_or(Length::ZERO, |(lowest, highest)| highest - lowest);
         Scanned {
-            regions: Regions { layout: self.layout, runs: self.runs, samples, drops, relief },
+            regions: Regions {
+                layout: self.layout,
+                runs: self.runs,
+                samples,
+                drops,
+                relief,
+                racing: BTreeMap::new(),
+                racing_in: BTreeMap::new(),
+            },
             features,
             moves,
             door_steps: self.door_steps,

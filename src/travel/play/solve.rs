@@ -42,8 +42,10 @@ pub(crate) fn comes_to(
 ) -> Result<Option<bool>, Cancelled> {
     let Ok(start) = super::start(plan) else { return Ok(Some(false)) };
     let (_, answer) = verdict::with_prepared(plan, start, cancel, |sheet| {
-        let Some(region) = sheet.regions.of(place) else { return Ok(Some(false)) };
-        let sheet = &Prepared { model: &sheet.model.heading_for(region), ..*sheet };
+        let sheet = &Prepared {
+            model: &sheet.model.heading_for(sheet.regions.holding([place]).ones()),
+            ..*sheet
+        };
         let mut survey = PlaySurvey::of_goal(sheet);
         if survey.reaches_a_goal().is_some() {
             return Ok(Some(false));

@@ -59,6 +59,11 @@ impl Situation {
         Self { region: Some(region), ops: Vec::new() }
     }
 
+    /// Being on any square of a region, racing or not.
+    fn all_in(sheet: &Prepared, region: Region) -> Vec<Self> {
+        sheet.regions.with_racing(region).map(Self::in_region).collect()
+    }
+
     fn before(transition: &Transition) -> Self {
         Self { region: Some(transition.from), ops: transition.ops.clone() }
     }
@@ -75,8 +80,9 @@ impl PlaySurvey {
     /// Asks all that the checks need, and answers no to whatever the bound rules out.
     pub(crate) fn of(sheet: &Prepared) -> Self {
         let mut survey = Self::of_goal(sheet);
-        for region in sheet.bound.regions.ones().map(|index| Region(index as u32)) {
-            let question = survey.ask(sheet, vec![Situation::in_region(region)], Vec::new());
+        let bound = sheet.bound.regions.ones().map(|index| Region(index as u32));
+        for region in BTreeSet::from_iter(bound.map(|it| sheet.regions.resting(it))) {
+            let question = survey.ask(sheet, Situation::all_in(sheet, region), Vec::new());
             survey.regions.push((region, question));
         }
         survey.ask_what_carries(sheet);
@@ -169,7 +175,9 @@ impl PlaySurvey {
 
     fn ask_about_bypasses(&mut self, sheet: &Prepared) {
         let plan = sheet.plan;
-        let may_reach = |it| sheet.regions.of(it).filter(|it| sheet.bound.regions[it.index()]);
+        let is_in_bound =
+            |it: &Region| sheet.regions.with_racing(*it).any(|it| sheet.bound.regions[it.index()]);
+        let may_reach = |it| sheet.regions.of(it).filter(is_in_bound);
         for (door, gate) in plan.circuit().gates() {
             let thing = plan.thing(door);
             let floor = plan.floor(thing.floor);
@@ -184,7 +192,7 @@ impl PlaySurvey {
                 {
                     asked.push([near, far]);
                     let questions = [near, far]
-                        .map(|side| self.ask(sheet, vec![Situation::in_region(side)], vec![door]));
+                        .map(|side| self.ask(sheet, Situation::all_in(sheet, side), vec![door]));
                     self.bypasses.push(Bypass { door, sides, questions });
                 }
             }
@@ -310,7 +318,9 @@ fn situations_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Situation> 
         let holder = sheet.plan.thing(holder);
         let place = holder.place();
         if let Some(region) = sheet.regions.of(place).filter(|_| holder.is_plate()) {
-            ways.push((Some(region), sheet.machine.is_open(gate, place)));
+            for region in sheet.regions.with_racing(region) {
+                ways.push((Some(region), sheet.machine.is_open(gate, place)));
+            }
         }
     }
     ways.retain(|(_, cond)| sheet.bound.may_hold(cond));

@@ -16,6 +16,8 @@ pub(crate) struct Tangle {
     pub(crate) key_types: Vec<Name>,
     /// Whether the weights were.
     pub(crate) has_weights: bool,
+    /// The timers that run while too much else can happen.
+    pub(crate) timers: Vec<ThingKey>,
     /// The gates and triggers whose wires cross, with those on its floors first.
     pub(crate) wired: Vec<ThingKey>,
 }
@@ -45,6 +47,10 @@ impl Tangle {
             }
         }
         tangle.wired.sort_unstable();
+        tangle.wired.dedup();
+        tangle
+            .timers
+            .extend(tangle.wired.extract_if(.., |it| sheet.plan.thing(*it).kind == Kind::Timer));
         tangle.has_weights = sheet.machine.weight_bits().any(|bit| bits.contains(bit.index()));
         let things = tangle.things(sheet.plan);
         let floors: BTreeSet<_> = things.iter().map(|it| sheet.plan.thing(*it).floor).collect();
@@ -74,7 +80,7 @@ impl Tangle {
 
     /// Everything that has a part in it, with those on its floors first.
     pub(crate) fn things(&self, plan: &Plan) -> Vec<ThingKey> {
-        let mut things = self.wired.clone();
+        let mut things = [&self.timers[..], &self.wired].concat();
         for key_type in &self.key_types {
             things.extend(plan.locks_of(key_type));
             things.extend(plan.keys_of(key_type));

@@ -55,8 +55,12 @@ pub(super) fn with_prepared<T>(
     let Some(clocks) = &within_budget(Clocks::of(plan, &regions, &sites, start, budget))? else {
         return Ok((regions, None));
     };
-    if !machine.timers().is_empty() {
+    if clocks.unsettled_squares().next().is_some() {
         (regions, sites) = Sites::scan(plan, machine, clocks, cancel)?;
+    }
+    sites.clocks = clocks;
+    for place in clocks.course() {
+        regions.add_racing(place);
     }
     let Some(model) = &within_budget(Model::new(plan, &regions, &sites, start, budget))? else {
         return Ok((regions, None));

@@ -1,14 +1,19 @@
 //! Picks the squares that a racing party has any use for.
 //!
+//! Once it can get to nothing that the timers touch before they have stopped, the race is as good as
+//! over.
+//!
 //! Nothing happens in the middle of a region, and a party that comes early can wait. So of all the
 //! ways between two *marks*, the squares where something can be done or where the region is entered
 //! or left, one shortest is as good as any.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Untimed;
+use super::cycles::Clockwork;
+use super::{Race, Untimed, range};
 use crate::sheet::{Direction, Place};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::regions::Region;
@@ -26,8 +31,55 @@ struct Arena {
     prior: Vec<Vec<usize>>,
 }
 
-/// The marks among `range`, and a shortest way from each to each other one of its region.
+/// The squares of the races that the search must follow.
 pub(super) fn through(
+    sheet: &Untimed,
+    races: &[Race],
+    clockworks: &[Clockwork],
+    door_steps: &[(Place, Direction)],
+) -> Result<BTreeSet<Place>, Stopped> {
+    let open = still_open(sheet, races, clockworks)?;
+    let mut course = shortest_ways(sheet, &open, door_steps)?;
+    // To wait there would be to let the clockwork settle.
+    course.extend(clockworks.iter().flat_map(|it| it.unsettled.intersection(&open)));
+    Ok(course)
+}
+
+/// The squares where the party may be while it can still make a difference that it is racing.
+fn still_open(
+    sheet: &Untimed,
+    races: &[Race],
+    clockworks: &[Clockwork],
+) -> Result<BTreeSet<Place>, Stopped> {
+    let mut bits = FixedBitSet::new();
+    let mut range = BTreeSet::new();
+    for race in races {
+        bits.union_with(&race.bits);
+        range.extend(race.range.keys());
+    }
+    // The party is not free to wait on a pit, nor in a clockwork.
+    let mut stakes: BTreeSet<_> = clockworks.iter().flat_map(|it| &it.squares).copied().collect();
+    for way in sheet.ways.iter().filter(|way| way.touches(&bits) || sheet.has_pit(way.from)) {
+        stakes.insert(way.from);
+    }
+    let distances = range::distances(sheet, &range, stakes.iter().copied())?;
+
+    let mut open = BTreeSet::from([sheet.first.at]);
+    open.extend(sheet.ways.iter().filter(|way| stakes.contains(&way.from)).map(|way| way.end));
+    for stake in &stakes {
+        open.extend(Direction::ALL.map(|side| stake.toward(side)));
+    }
+    for (square, left) in races.iter().flat_map(|race| &race.range) {
+        if distances.get(square).is_some_and(|distance| distance < left) {
+            open.insert(*square);
+        }
+    }
+    open.retain(|square| range.contains(square) && sheet.regions.of(*square).is_some());
+    Ok(open)
+}
+
+/// The marks among `range`, and a shortest way from each to each other one of its region.
+fn shortest_ways(
     sheet: &Untimed,
     range: &BTreeSet<Place>,
     door_steps: &[(Place, Direction)],

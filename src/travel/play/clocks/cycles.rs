@@ -14,7 +14,7 @@ use super::{Race, Untimed, range};
 use crate::sheet::{Place, ThingKey};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::model::{recorder, run};
-use crate::travel::play::rules::{Bit, BitSettings, Cond, Op, Turn};
+use crate::travel::play::rules::{Bit, BitSettings, Cond, Op};
 
 /// With more settings than this, a clockwork is taken never to settle.
 const MOST_SETTINGS: usize = 50_000;
@@ -53,13 +53,9 @@ pub(super) fn find(
         return Ok(clockworks);
     }
     for &timer in sheet.machine.timers() {
-        let mut clockwork = Clockwork { timers: BTreeSet::from([timer]), ..Clockwork::default() };
-        for op in recorder::countdown(sheet.turn(&[timer]), sheet.budget)? {
-            op.mark_bits(&mut clockwork.bits);
-            for change in op.changes() {
-                clockwork.bits.grow_and_insert(change.bit().index());
-            }
-        }
+        let timers = BTreeSet::from([timer]);
+        let mut clockwork =
+            Clockwork { bits: sheet.bits_used_by(&timers)?, timers, ..Clockwork::default() };
         sheet.budget.spend(clockworks.len())?;
         let joined: Vec<_> =
             clockworks.extract_if(.., |it| !it.bits.is_disjoint(&clockwork.bits)).collect();
@@ -72,7 +68,7 @@ pub(super) fn find(
     for clockwork in &mut clockworks {
         let origins = clockwork.moves_to_settle(sheet)?;
         clockwork.squares.extend(origins.iter().map(|(place, _)| *place));
-        clockwork.unsettled = range::within(sheet, origins)?;
+        clockwork.unsettled = range::within(sheet, origins)?.into_keys().collect();
         clockwork.squares.extend(&clockwork.unsettled);
         let touching = sheet.ways.iter().filter(|way| way.touches(&clockwork.bits));
         clockwork.squares.extend(touching.map(|way| way.from));
@@ -96,12 +92,10 @@ pub(super) fn widen(
                 .budget
                 .spend(8 * sheet.ways.len() + count * (1 + races.len() + clockworks.len()))?;
             clockwork.take_in_pits(sheet);
-            for race in races
-                .iter()
-                .filter(|race| !race.range.is_disjoint(&clockwork.squares))
-                .collect::<Vec<_>>()
-            {
-                clockwork.squares.extend(race.range.iter().chain(&race.starts));
+            for race in races {
+                if race.range.keys().any(|square| clockwork.squares.contains(square)) {
+                    clockwork.squares.extend(race.range.keys().chain(&race.starts));
+                }
             }
             let joined: Vec<_> = clockworks
                 .extract_if(.., |it| !it.squares.is_disjoint(&clockwork.squares))
@@ -113,12 +107,6 @@ pub(super) fn widen(
         clockworks.push(clockwork);
     }
     Ok(())
-}
-
-impl Untimed<'_> {
-    fn turn<'a>(&'a self, timers: &'a [ThingKey]) -> Turn<'a> {
-        Turn { machine: self.machine, plan: self.plan, timers }
-    }
 }
 
 impl Clockwork {
@@ -144,8 +132,7 @@ impl Clockwork {
     /// Each square where the party may have just disturbed it or begun to play, with the most moves
     /// that it then takes to settle.
     fn moves_to_settle(&self, sheet: &Untimed) -> Result<Vec<(Place, usize)>, Stopped> {
-        let mut timers = Vec::from_iter(self.timers.iter().copied());
-        timers.sort_by_key(|timer| sheet.plan.file_order(*timer));
+        let timers = sheet.in_file_order(&self.timers);
         let turn = sheet.turn(&timers);
         let countdown = recorder::countdown(turn, sheet.budget)?;
         let mut disturbances = Vec::new();

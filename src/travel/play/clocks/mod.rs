@@ -2,8 +2,9 @@
 //!
 //! A party can always wait. So once every timer has stopped, or has settled into a cycle, it makes
 //! no difference where in a region the party stands: it can come to any of its doors at any moment
-//! of the cycle. Squares must be told apart only in a *race*, the moves after it has set timers
-//! going and before they have settled. `docs/search.md` has the argument.
+//! of the cycle. Squares must be told apart only until then: in a *race* against timers that will
+//! stop, and while a *clockwork* of timers that never do is unsettled. `docs/search.md` has the
+//! argument.
 
 mod courses;
 mod cycles;
@@ -12,12 +13,11 @@ mod range;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Stopped};
 use super::model::{Sites, recorder};
 use super::regions::Regions;
-use super::rules::{Bit, BitChange, BitSettings, Machine, Party, PartyMove, Turn};
+use super::rules::{Bit, BitChange, BitSettings, Machine, Op, Party, PartyMove, Turn};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, ThingKey};
 use cycles::Clockwork;
@@ -25,13 +25,14 @@ use cycles::Clockwork;
 /// Which timers the search counts down where.
 #[derive(Default)]
 pub(crate) struct Clocks {
-    /// For a square, the timers that count in a move from it, in file order.
-    counting: BTreeMap<Place, Vec<ThingKey>>,
-    /// The squares on which the party may be in a race.
-    timed: BTreeSet<Place>,
-    /// The timers that are part of no clockwork, and so stop by themselves.
-    stopping: FxHashSet<ThingKey>,
     clockworks: Vec<Clockwork>,
+    races: Vec<Race>,
+    /// For a square, the timers of its clockwork, in file order.
+    at_rest: BTreeMap<Place, Vec<ThingKey>>,
+    /// For a square where the party may be racing: those, and the timers that it may be racing.
+    in_a_race: BTreeMap<Place, Vec<ThingKey>>,
+    /// The timers that are part of no clockwork, and so stop by themselves, by each of their bits.
+    race_timers: BTreeMap<Bit, ThingKey>,
 }
 
 /// A sheet as it is before any timer is counted.
@@ -61,7 +62,10 @@ struct Race {
     timers: BTreeSet<ThingKey>,
     /// The squares of the moves that start it.
     starts: Vec<Place>,
-    range: BTreeSet<Place>,
+    /// The bits that their counting down reads or changes.
+    bits: FixedBitSet,
+    /// Each square, with the most moves that may be left there.
+    range: BTreeMap<Place, usize>,
 }
 
 impl Clocks {
@@ -83,62 +87,85 @@ impl Clocks {
         let mut races = Vec::new();
         for (&timer, &moves) in &runs {
             if !clockworks.iter().any(|it| it.timers.contains(&timer)) {
-                clocks.stopping.insert(timer);
+                let left = sheet.machine.register(timer);
+                clocks.race_timers.extend(left.bits().map(|bit| (bit, timer)));
                 races.push(sheet.race(timer, moves)?);
             }
         }
 
-        let ranges = races.iter().flat_map(|race| &race.range).copied().collect();
-        clocks.timed = courses::through(sheet, &ranges, &sites.door_steps)?;
-        clocks.timed.extend(clockworks.iter().flat_map(|it| &it.unsettled));
+        let mut course = courses::through(sheet, &races, &clockworks, &sites.door_steps)?;
         for race in &mut races {
-            race.range.retain(|place| clocks.timed.contains(place));
-            clocks.count(&race.timers, &race.range);
+            race.range.retain(|place, _| course.contains(place));
         }
         cycles::widen(&mut clockworks, sheet, &races)?;
         for clockwork in &clockworks {
-            clocks.count(&clockwork.timers, &clockwork.squares);
+            for &square in &clockwork.squares {
+                clocks.at_rest.insert(square, sheet.in_file_order(&clockwork.timers));
+            }
+        }
+        while let Some(square) = course.pop_first() {
+            let mut timers = BTreeSet::from_iter(clocks.counting_at(square, false).iter().copied());
+            for race in races.iter().filter(|race| race.range.contains_key(&square)) {
+                timers.extend(&race.timers);
+            }
+            clocks.in_a_race.insert(square, sheet.in_file_order(&timers));
         }
         clocks.clockworks = clockworks;
-        for timers in clocks.counting.values_mut() {
-            timers.sort_by_key(|timer| plan.file_order(*timer));
-            timers.dedup();
-        }
+        clocks.races = races;
         Ok(clocks)
     }
 
-    fn count(&mut self, timers: &BTreeSet<ThingKey>, squares: &BTreeSet<Place>) {
-        for square in squares {
-            self.counting.entry(*square).or_default().extend(timers);
-        }
-    }
-
     /// The timers that count in a move from a square, in file order.
-    pub(crate) fn counting_at(&self, place: Place) -> &[ThingKey] {
-        self.counting.get(&place).map_or(&[], Vec::as_slice)
+    pub(crate) fn counting_at(&self, place: Place, is_racing: bool) -> &[ThingKey] {
+        let counting = if is_racing { &self.in_a_race } else { &self.at_rest };
+        counting.get(&place).map_or(&[], Vec::as_slice)
     }
 
-    /// The squares where some timer counts.
-    pub(crate) fn counting_squares(&self) -> impl Iterator<Item = Place> {
-        self.counting.keys().copied()
+    /// The squares where the party may be racing. One that would leave them loses nothing by waiting
+    /// for the end of the race first.
+    pub(crate) fn course(&self) -> impl Iterator<Item = Place> {
+        self.in_a_race.keys().copied()
     }
 
-    /// Whether the party may be in a race on a square, which is then a region by itself.
-    pub(crate) fn is_timed(&self, place: Place) -> bool {
-        self.timed.contains(&place)
+    pub(crate) fn is_racing(&self, machine: &Machine, settings: &BitSettings) -> bool {
+        self.running(machine, settings).next().is_some()
     }
 
-    pub(crate) fn timed_squares(&self) -> impl Iterator<Item = Place> {
-        self.timed.iter().copied()
+    /// The timers that a party is racing, with repeats.
+    pub(crate) fn running(
+        &self,
+        machine: &Machine,
+        settings: &BitSettings,
+    ) -> impl Iterator<Item = ThingKey> {
+        self.race_timers.values().copied().filter(|it| machine.register(*it).value(settings) > 0)
     }
 
-    /// The timers that must have stopped by the end of a move. A party that would leave the course
-    /// of a race loses nothing by waiting for its end first.
-    pub(crate) fn waited_out(&self, from: Place, end: Place) -> impl Iterator<Item = ThingKey> {
-        let is_left_behind = move |timer: &ThingKey| {
-            self.stopping.contains(timer) && !self.counting_at(end).contains(timer)
-        };
-        self.counting_at(from).iter().copied().filter(is_left_behind)
+    /// Of the timers that stop by themselves, those that some ops read or change.
+    pub(crate) fn race_timers_in(&self, ops: &[Op]) -> BTreeSet<ThingKey> {
+        if self.race_timers.is_empty() {
+            return BTreeSet::new();
+        }
+        bits_of(ops).iter().filter_map(|bit| self.race_timers.get(bit)).copied().collect()
+    }
+
+    /// For each race, the bits that its timers read or change.
+    pub(crate) fn bits_of_races(&self) -> impl Iterator<Item = &FixedBitSet> {
+        self.races.iter().map(|race| &race.bits)
+    }
+
+    /// The squares where a clockwork counts.
+    pub(crate) fn clockwork_squares(&self) -> impl Iterator<Item = Place> {
+        self.at_rest.keys().copied()
+    }
+
+    /// Whether a clockwork may not have settled while the party is on a square, which is then a
+    /// region by itself.
+    pub(crate) fn is_unsettled(&self, place: Place) -> bool {
+        self.clockworks.iter().any(|clockwork| clockwork.unsettled.contains(&place))
+    }
+
+    pub(crate) fn unsettled_squares(&self) -> impl Iterator<Item = Place> {
+        self.clockworks.iter().flat_map(|clockwork| &clockwork.unsettled).copied()
     }
 
     /// The moment of its cycle that the clockwork of a square is at. It is empty where there is none.
@@ -165,15 +192,8 @@ impl<'a> Untimed<'a> {
                 continue;
             }
             for way in recorder::ways_of(turn, from, party_move, budget)? {
-                let changes: Vec<_> = way.ops.iter().flat_map(|op| op.changes()).copied().collect();
-                let mut bits: Vec<_> = changes.iter().map(|change| change.bit()).collect();
-                for op in &way.ops {
-                    // No timer gives or takes a key.
-                    op.for_each_cond(&mut |cond| {
-                        cond.for_each_plain_bit(&mut |bit| bits.push(bit))
-                    });
-                }
-                ways.push(Way { from, party_move, end: way.end, bits, changes });
+                let changes = way.ops.iter().flat_map(Op::changes).copied().collect();
+                ways.push(Way { from, party_move, end: way.end, bits: bits_of(&way.ops), changes });
             }
         }
         let first = Party::begin(machine, plan, start).0;
@@ -196,7 +216,24 @@ impl<'a> Untimed<'a> {
             origins.push((self.first.at, moves));
         }
         let range = range::within(self, origins)?;
-        Ok(Race { timers: self.plan.timers_from(timer), starts, range })
+        let timers = self.plan.timers_from(timer);
+        Ok(Race { bits: self.bits_used_by(&timers)?, timers, starts, range })
+    }
+
+    /// The bits that counting some timers down reads or changes.
+    fn bits_used_by(&self, timers: &BTreeSet<ThingKey>) -> Result<FixedBitSet, Stopped> {
+        let ops = recorder::countdown(self.turn(&self.in_file_order(timers)), self.budget)?;
+        Ok(bits_of(&ops).into_iter().map(Bit::index).collect())
+    }
+
+    fn turn<'b>(&'b self, timers: &'b [ThingKey]) -> Turn<'b> {
+        Turn { machine: self.machine, plan: self.plan, timers }
+    }
+
+    fn in_file_order(&self, timers: &BTreeSet<ThingKey>) -> Vec<ThingKey> {
+        let mut timers = Vec::from_iter(timers.iter().copied());
+        timers.sort_by_key(|timer| self.plan.file_order(*timer));
+        timers
     }
 
     fn has_pit(&self, place: Place) -> bool {
@@ -212,4 +249,15 @@ impl Way {
     fn disturbs(&self, bits: &FixedBitSet) -> bool {
         self.changes.iter().any(|change| bits.contains(change.bit().index()))
     }
+}
+
+/// The bits that some ops read or change. Counting keys is left out, since no timer gives or takes
+/// one.
+fn bits_of(ops: &[Op]) -> Vec<Bit> {
+    let mut bits = Vec::new();
+    for op in ops {
+        op.for_each_cond(&mut |cond| cond.for_each_plain_bit(&mut |bit| bits.push(bit)));
+        bits.extend(op.changes().iter().map(|change| change.bit()));
+    }
+    bits
 }

@@ -36,7 +36,7 @@ pub(crate) fn told(
     play: &[TransitionId],
     fatal: Option<TransitionId>,
 ) -> ToldPlay {
-    let Prepared { plan, machine, clocks, model, start, .. } = *sheet;
+    let Prepared { plan, machine, clocks, regions, model, start, .. } = *sheet;
     let party = Party::begin(machine, plan, start).0;
     let mut stands_on = party.at;
     let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
@@ -51,17 +51,15 @@ pub(crate) fn told(
     for (number, id) in play.iter().chain(&fatal).enumerate() {
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
-        let turn = Turn { machine, plan, timers: clocks.counting_at(before.at) };
+        let is_racing = regions.is_racing(transition.from);
+        let turn = Turn { machine, plan, timers: clocks.counting_at(before.at, is_racing) };
         let (after, happenings) =
             before.after_turn(turn, transition.party_move).expect("the model has its rules");
         let phase = clocks.phase(before.at, &before.settings);
-        let is_running = |party: &Party| {
-            turn.timers.iter().any(|it| machine.register(*it).value(&party.settings) > 0)
-        };
-        let is_timed = !phase.is_empty()
-            || is_running(&before)
-            || transition.barriers.iter().any(|door| machine.is_restless(*door))
-            || (clocks.is_timed(after.at) && !happenings.is_empty());
+        let is_timed = is_racing
+            || regions.is_racing(transition.to)
+            || !phase.is_empty()
+            || transition.barriers.iter().any(|door| machine.is_restless(*door));
         let disturbs = |place| before.would_disturb(machine, plan, place);
         let is_simple = |place: Place| !stair_ends.contains(&place) && !has_barrier(plan, place);
         let can_walk_off = if disturbs(before.at) {
@@ -80,7 +78,8 @@ pub(crate) fn told(
         // The next leg waits for its own moment.
         let is_idling = transition.party_move == PartyMove::Wait
             && !is_fatal
-            && !clocks.is_timed(before.at)
+            && !is_racing
+            && !clocks.is_unsettled(before.at)
             && !has_pit(plan, before.at);
         let goal =
             (may_walk && !disturbs(before.at)).then(|| walk_goal(sheet, transition, &happenings));

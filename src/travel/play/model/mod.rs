@@ -86,6 +86,12 @@ pub(crate) struct Transition {
 /// A transition by its place in [`Model::transitions`].
 pub(crate) type TransitionId = usize;
 
+impl Prepared<'_> {
+    pub(crate) fn state_of(&self, party: &Party) -> PlayState {
+        PlayState::of(party, self.machine, self.regions, self.clocks)
+    }
+}
+
 impl Model {
     fn with(
         transitions: Vec<Transition>,
@@ -113,11 +119,11 @@ impl Model {
         model
     }
 
-    /// The same model, with one region as its only goal.
-    pub(crate) fn heading_for(&self, goal: Region) -> Self {
+    /// The same model, with other goals.
+    pub(crate) fn heading_for(&self, goals: impl IntoIterator<Item = usize>) -> Self {
         let mut model = self.clone();
         model.goals.clear();
-        model.goals.insert(goal.index());
+        model.goals.extend(goals);
         model
     }
 
@@ -187,11 +193,13 @@ impl Transition {
 }
 
 impl PlayState {
-    pub(crate) fn of(party: &Party, machine: &Machine, regions: &Regions) -> Self {
+    pub(crate) fn of(party: &Party, machine: &Machine, regions: &Regions, clocks: &Clocks) -> Self {
         let mut live = FixedBitSet::with_capacity(machine.live_bits());
         live.extend(party.settings.0.ones().take_while(|bit| *bit < machine.live_bits()));
+        let racing =
+            regions.racing_on(party.at).filter(|_| clocks.is_racing(machine, &party.settings));
         Self {
-            region: regions.of(party.at).expect("the party stands in a region"),
+            region: racing.or(regions.of(party.at)).expect("the party stands in a region"),
             settings: BitSettings(live),
         }
     }

@@ -3,13 +3,26 @@
 use rustc_hash::FxHashSet;
 
 use super::recorder::{self, OP_COST, RecordedWay};
-use super::simplify::simplified;
-use super::{Model, PlayState, Sites, Transition};
+use super::{Known, Model, PlayState, Sites, Transition, simplified_given};
 use crate::plan::Plan;
-use crate::sheet::Place;
+use crate::sheet::{Place, ThingKey};
+use crate::travel::falls::Carrier;
 use crate::travel::play::budget::{Budget, Stopped};
-use crate::travel::play::regions::Regions;
-use crate::travel::play::rules::{Op, Party, Turn};
+use crate::travel::play::regions::{Region, Regions};
+use crate::travel::play::rules::{Cond, Op, Party, PartyMove, Turn};
+
+/// What tells a transition from every other.
+type Signature = (Region, Region, Vec<Op>, Vec<Carrier>, Vec<ThingKey>);
+
+/// The transitions of a sheet, while they are being written down.
+struct Transcript<'a> {
+    plan: &'a Plan,
+    regions: &'a Regions,
+    sites: &'a Sites<'a>,
+    budget: &'a Budget<'a>,
+    transitions: Vec<Transition>,
+    seen: FxHashSet<Signature>,
+}
 
 impl Model {
     pub(crate) fn new(
@@ -19,45 +32,98 @@ impl Model {
         start: Place,
         budget: &Budget,
     ) -> Result<Self, Stopped> {
-        let Sites { machine, clocks, .. } = *sites;
         budget.spend(OP_COST * (regions.count() + regions.drops.len() + sites.found.len()))?;
-        let mut transitions = Vec::new();
-        let mut seen = FxHashSet::default();
+        let mut transcript = Transcript {
+            plan,
+            regions,
+            sites,
+            budget,
+            transitions: Vec::new(),
+            seen: FxHashSet::default(),
+        };
         for (square, party_move) in sites.moves(plan, regions) {
-            let Some(from) = regions.of(square) else { continue };
-            let enters = party_move.target(plan, square);
-            let barriers = enters.map_or_else(Vec::new, |to| party_move.barriers(plan, to));
-            let turn = Turn { machine, plan, timers: clocks.counting_at(square) };
-            for RecordedWay { end, mut ops, carriers, cost } in
-                recorder::ways_of(turn, square, party_move, budget)?
-            {
-                for timer in clocks.waited_out(square, end) {
-                    ops.push(Op::Require(machine.register(timer).equals(0)));
-                }
-                let Some((to, ops)) = regions.of(end).zip(simplified(&ops)) else { continue };
-                // Going through a door shows that it opens, even where that changes nothing.
-                let does_nothing = ops.is_empty()
-                    || (barriers.is_empty() && ops.iter().all(|op| op.changes().is_empty()));
-                let is_idle = from == to && carriers.is_empty() && does_nothing;
-                if !is_idle
-                    && seen.insert((from, to, ops.clone(), carriers.clone(), barriers.clone()))
-                {
-                    transitions.push(Transition {
-                        from,
-                        to,
-                        ops,
-                        cost,
-                        square,
-                        party_move,
-                        enters,
-                        barriers: barriers.clone(),
-                        carriers,
-                    });
-                }
+            if let Some(from) = regions.of(square) {
+                transcript.add(from, square, party_move)?;
             }
         }
+        for (square, party_move) in sites.racing_moves(plan) {
+            if let Some(from) = regions.racing_on(square) {
+                transcript.add(from, square, party_move)?;
+            }
+        }
+        let mut transitions = transcript.transitions;
         transitions.sort_by_key(|transition| transition.from);
-        let first = PlayState::of(&Party::begin(machine, plan, start).0, machine, regions);
+        let party = Party::begin(sites.machine, plan, start).0;
+        let first = PlayState::of(&party, sites.machine, regions, sites.clocks);
         Ok(Self::with(transitions, regions.count(), first, regions.goals(plan, start)))
+    }
+}
+
+impl Transcript<'_> {
+    /// Adds each way that a move can go.
+    fn add(&mut self, from: Region, square: Place, party_move: PartyMove) -> Result<(), Stopped> {
+        let plan = self.plan;
+        let Sites { machine, clocks, .. } = *self.sites;
+        let enters = party_move.target(plan, square);
+        let barriers = enters.map_or_else(Vec::new, |to| party_move.barriers(plan, to));
+        let timers = clocks.counting_at(square, self.regions.is_racing(from));
+        for way in
+            recorder::ways_of(Turn { machine, plan, timers }, square, party_move, self.budget)?
+        {
+            for (to, ops) in self.endings(&way, timers) {
+                // Going through a door shows that it opens, even where that changes nothing.
+                let only_tests =
+                    barriers.is_empty() && ops.iter().all(|op| op.changes().is_empty());
+                let is_idle =
+                    from == to && way.carriers.is_empty() && (ops.is_empty() || only_tests);
+                if is_idle
+                    || !self.seen.insert((
+                        from,
+                        to,
+                        ops.clone(),
+                        way.carriers.clone(),
+                        barriers.clone(),
+                    ))
+                {
+                    continue;
+                }
+                self.transitions.push(Transition {
+                    from,
+                    to,
+                    ops,
+                    cost: way.cost,
+                    square,
+                    party_move,
+                    enters,
+                    barriers: barriers.clone(),
+                    carriers: way.carriers.clone(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The regions that a way may end in, at rest or still racing, each with the ops that lead there.
+    /// `counting` are the timers that count in it.
+    fn endings(&self, way: &RecordedWay, counting: &[ThingKey]) -> Vec<(Region, Vec<Op>)> {
+        let Sites { machine, clocks, .. } = *self.sites;
+        let mut known = Known::default();
+        let mut running = Vec::new();
+        for timer in clocks.race_timers_in(&way.ops) {
+            let left = machine.register(timer);
+            if !counting.contains(&timer) {
+                known.extend(left.bits_for(0));
+            }
+            running.push(left.equals(0).negated());
+        }
+        let is_racing = Cond::any(running);
+        let at_rest = (self.regions.of(way.end), is_racing.negated());
+        let mut endings = Vec::new();
+        for (to, cond) in [at_rest, (self.regions.racing_on(way.end), is_racing)] {
+            let Some(to) = to.filter(|_| cond != Cond::Always(false)) else { continue };
+            let ops = [&way.ops[..], &[Op::Require(cond)]].concat();
+            endings.extend(simplified_given(&ops, &mut known.clone()).map(|ops| (to, ops)));
+        }
+        endings
     }
 }

@@ -7,12 +7,8 @@ use crate::travel::play::rules::{Bit, BitChange, Choice, Cond, Op};
 /// The values that some bits are sure to have.
 pub(crate) type Known = FxHashMap<Bit, bool>;
 
-/// The same move in as few ops as come easily. `None` if it can never be made.
-pub(crate) fn simplified(ops: &[Op]) -> Option<Vec<Op>> {
-    simplified_given(ops, &mut Known::default())
-}
-
-/// The same, where something is known before the move. That becomes what is known after it.
+/// The same move in as few ops as come easily. `None` if it can never be made. What is `known` before
+/// the move becomes what is known after it.
 pub(crate) fn simplified_given(ops: &[Op], known: &mut Known) -> Option<Vec<Op>> {
     let mut kept = Vec::new();
     for op in ops {

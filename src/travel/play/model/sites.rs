@@ -20,7 +20,7 @@ pub(crate) struct Sites<'a> {
     /// two regions.
     apart: FxHashSet<ThingKey>,
     /// The squares of those, the squares from which a trigger that matters fires on arrival, and
-    /// those where the party may be racing a timer.
+    /// those where a clockwork may not have settled.
     special: BTreeSet<Place>,
     /// The squares that were given features.
     pub(super) found: Vec<Place>,
@@ -38,7 +38,7 @@ impl Classifier for Sites<'_> {
         let place = square.on(floor.handle);
         let triggers = self.machine.live_triggers_at(place);
         let mut things = floor.things_at(square).chain(floor.doors_over(square));
-        let stands_alone = self.clocks.is_timed(place)
+        let stands_alone = self.clocks.is_unsettled(place)
             || things.any(|(key, thing)| thing.side.is_none() && self.apart.contains(&key));
         if !stands_alone && triggers.is_empty() {
             return BARE;
@@ -66,7 +66,7 @@ impl<'a> Sites<'a> {
         let apart = FxHashSet::from_iter(plan.things_set_apart());
         let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
         special.extend(machine.squares_that_may_disturb());
-        special.extend(clocks.timed_squares());
+        special.extend(clocks.unsettled_squares());
         let mut sites = Self {
             machine,
             clocks,
@@ -82,11 +82,29 @@ impl<'a> Sites<'a> {
         Ok((scanned.regions, sites))
     }
 
+    /// Every move from a square where the party may be racing.
+    pub(super) fn racing_moves(&self, plan: &Plan) -> Vec<(Place, PartyMove)> {
+        let mut moves = Vec::new();
+        for place in self.clocks.course() {
+            let mut own = vec![PartyMove::Wait];
+            own.extend(Direction::ALL.map(PartyMove::Step));
+            own.extend(PartyMove::flights(plan, place));
+            own.extend(
+                (0..plan.floor(place.floor).switches_at(place.square).count()).map(PartyMove::Pull),
+            );
+            if self.machine.weights_are_live() {
+                own.extend([PartyMove::Take, PartyMove::Put]);
+            }
+            moves.extend(own.into_iter().map(|party_move| (place, party_move)));
+        }
+        moves
+    }
+
     /// Every move that may leave a region or change something.
     pub(crate) fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
         // Waiting comes first, so that a play waits where pacing about would do as well.
         let mut moves: Vec<_> =
-            self.clocks.counting_squares().map(|it| (it, PartyMove::Wait)).collect();
+            self.clocks.clockwork_squares().map(|it| (it, PartyMove::Wait)).collect();
         for (place, side) in
             self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side)))
         {

@@ -90,6 +90,9 @@ impl LayeredSheet<'_> {
         let mut hubs = FxHashMap::<_, BTreeMap<_, _>>::default();
         for (index, spot) in self.spots.iter().enumerate() {
             edges.push((node_of_spot(index), spot.region));
+            if self.sheet.regions.is_racing(spot.region) {
+                edges.push((node_of_spot(index), self.sheet.regions.resting(spot.region)));
+            }
             for region in [Some(spot.region), None] {
                 let hub = *hubs
                     .entry(region)

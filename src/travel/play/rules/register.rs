@@ -35,11 +35,7 @@ impl Register {
         if value >> self.0.len() != 0 {
             return Cond::Always(false);
         }
-        let digits = self.0.iter().enumerate();
-        Cond::all(
-            digits
-                .map(|(place, it)| if is_one(value, place) { it.is_true() } else { it.is_false() }),
-        )
+        Cond::all(self.bits_for(value).map(|(bit, is_set)| Cond::Is(bit, is_set)))
     }
 
     /// Whether a change may make one of its digits 1.
@@ -47,11 +43,14 @@ impl Register {
         self.0.iter().any(|digit| change.bit() == digit.bit && change != digit.make_false())
     }
 
-    pub(super) fn changes_to(&self, value: usize) -> Vec<BitChange> {
+    /// Each of its bits, as it is while it holds a value.
+    pub(crate) fn bits_for(&self, value: usize) -> impl Iterator<Item = (Bit, bool)> {
         let digits = self.0.iter().enumerate();
-        digits
-            .map(|(place, it)| if is_one(value, place) { it.make_true() } else { it.make_false() })
-            .collect()
+        digits.map(move |(place, digit)| (digit.bit, digit.value == is_one(value, place)))
+    }
+
+    pub(super) fn changes_to(&self, value: usize) -> Vec<BitChange> {
+        self.bits_for(value).map(|(bit, is_set)| BitChange::Set(bit, is_set)).collect()
     }
 
     pub(super) fn set(&self, value: usize, follower: &mut impl Follower) {

@@ -7,6 +7,7 @@
 
 use std::collections::BTreeSet;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::annexes::{self, Annex};
@@ -78,7 +79,32 @@ impl Levels {
             let row = levels.ties(sheet).untangled();
             levels.set_facts(row.into_iter().map(|index| levels.facts[index]).collect());
         }
+        for &timer in sheet.machine.timers() {
+            levels.move_timer(sheet, timer);
+        }
         levels
+    }
+
+    /// Every move in which a timer counts must reach its bits. Those of a race go in the middle of
+    /// its course, and those of a clockwork above all that it moves.
+    fn move_timer(&mut self, sheet: &Prepared, timer: ThingKey) {
+        let bits = sheet.machine.register(timer).bits().map(LevelFact::Set);
+        let bits: Vec<_> = bits.filter(|bit| self.of(*bit).is_some()).collect();
+        let mut facts = self.facts.clone();
+        facts.retain(|fact| !bits.contains(fact));
+        let mut resting = Vec::new();
+        let mut racing = Vec::new();
+        for (index, fact) in facts.iter().enumerate() {
+            let LevelFact::In(region) = *fact else { continue };
+            let is_racing = sheet.regions.is_racing(region);
+            if sheet.clocks.counting_at(sheet.regions.sample(region), is_racing).contains(&timer) {
+                if is_racing { racing.push(index) } else { resting.push(index + 1) }
+            }
+        }
+        if let Some(&place) = resting.last().or(racing.get(racing.len() / 2)) {
+            facts.splice(place..place, bits.into_iter().rev());
+            self.set_facts(facts);
+        }
     }
 
     fn set_facts(&mut self, facts: Vec<LevelFact>) {
@@ -89,6 +115,11 @@ impl Levels {
     /// The levels that each move touches, and those that each count of keys adds up.
     fn ties(&self, sheet: &Prepared) -> Ties {
         let mut ties = BTreeSet::new();
+        let mut timed = FixedBitSet::new();
+        for bits in sheet.clocks.bits_of_races() {
+            timed.union_with(bits);
+            ties.insert(self.indices(bits.ones().map(|bit| LevelFact::Set(Bit(bit as u32)))));
+        }
         for (_, transition) in sheet.bound.made(sheet.model) {
             let mut facts =
                 Vec::from([transition.from, transition.to].map(|it| LevelFact::In(self.home(it))));
@@ -99,6 +130,12 @@ impl Levels {
             }
             facts.extend(transition.changes().map(|change| LevelFact::Set(change.bit())));
             facts.extend(transition.barriers.iter().map(|door| LevelFact::Entered(*door)));
+            // Or each square of a race would be drawn to its timer, and away from its neighbours.
+            if sheet.regions.is_racing(transition.from) {
+                facts.retain(
+                    |fact| !matches!(fact, LevelFact::Set(bit) if timed.contains(bit.index())),
+                );
+            }
             ties.insert(self.indices(facts));
         }
         for keys in sheet.machine.counted_items() {

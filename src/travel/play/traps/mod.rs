@@ -121,7 +121,7 @@ impl<'a> TrapList<'a> {
     pub(crate) fn add(&mut self, blunder: Blunder) -> Result<(), Cancelled> {
         let sheet = self.sheet;
         let told = story::shortest_telling(sheet, &blunder)?;
-        let lost = PlayState::of(&told.after, sheet.machine, sheet.regions);
+        let lost = sheet.state_of(&told.after);
         if self.repeats_a_mistake(blunder.fatal, lost.clone())? {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use crate::travel::play::model::greedy::{self, QUICK, Strategy};
 use crate::travel::play::model::legs::{self, Deed, ToldPlay};
 use crate::travel::play::model::shorten::{self, Ending};
 use crate::travel::play::model::{Bound, PlayState, Prepared, Transition};
-use crate::travel::play::rules::BitSettings;
+use crate::travel::play::rules::{BitSettings, Party};
 use crate::travel::play::{RunningTimer, Trap};
 
 /// How many of the things that happen before the fatal move a story tells.
@@ -64,12 +64,13 @@ pub(super) fn trap(
     let mut earlier_deeds: Vec<_> = deeds.iter().flat_map(|deed| deed.phrases.clone()).collect();
     earlier_deeds.drain(..earlier_deeds.len().saturating_sub(STORY_LENGTH));
     // A shorter play may have come to another state than the one that the search followed on.
-    let before = PlayState::of(&told.before, sheet.machine, sheet.regions);
+    let before = sheet.state_of(&told.before);
     let short_at = blunder.short_at.filter(|_| before == sheet.model.state_after(blunder.play));
-    let timers = sheet.clocks.counting_at(fatal.square).iter();
-    let left = |timer| sheet.machine.register(timer).value(&told.after.settings);
-    let mut running = timers.map(|&timer| RunningTimer { timer, left: left(timer) });
-    let running = running.find(|it| it.left > 0).filter(|_| last_deeds.is_empty() && !is_dead_end);
+    let settings = &told.after.settings;
+    let racing = sheet.clocks.running(sheet.machine, settings).next();
+    let running = racing
+        .filter(|_| last_deeds.is_empty() && !is_dead_end)
+        .map(|timer| RunningTimer { timer, left: sheet.machine.register(timer).value(settings) });
     Ok(Trap {
         short_at,
         running,
@@ -117,11 +118,18 @@ impl<'a> Storyteller<'a> {
     }
 
     fn wins_without(&self, deed: &Deed) -> Result<bool, Cancelled> {
-        let mut state = PlayState::of(&self.told.after, self.sheet.machine, self.sheet.regions);
+        let mut party = self.told.after.clone();
         for bit in &deed.changed {
-            state.settings.0.toggle(bit.index());
+            party.settings.0.toggle(bit.index());
         }
-        self.can_win(&state)
+        Ok(self.is_on_course(&party) && self.can_win(&self.sheet.state_of(&party))?)
+    }
+
+    /// Whether the search knows a party that was made up: it does not race where no play does.
+    fn is_on_course(&self, party: &Party) -> bool {
+        let Prepared { machine, clocks, .. } = *self.sheet;
+        let counting = clocks.counting_at(party.at, true);
+        clocks.running(machine, &party.settings).all(|timer| counting.contains(&timer))
     }
 
     /// The triggers and weights that the party could have come to before the fatal move, any one of
@@ -131,10 +139,10 @@ impl<'a> Storyteller<'a> {
         let ToldPlay { before, after, .. } = self.told;
         let beyond = self.fatal.to;
         let before_the_move = model.without(|other| other.to == beyond && other.from != beyond);
-        let before = PlayState::of(before, machine, regions);
+        let before = self.sheet.state_of(before);
         let near = Bound::from(&before_the_move, &before, &Budget::new(QUICK, cancel));
         let Some(near) = within_budget(near)? else { return Ok(Vec::new()) };
-        let lost = PlayState::of(after, machine, regions);
+        let lost = self.sheet.state_of(after);
         let mut lacking = Vec::new();
         for (&key, thing) in plan.sheet().things.iter() {
             let could_help = machine.is_live(key) || thing.kind == Kind::Weight;
@@ -142,8 +150,9 @@ impl<'a> Storyteller<'a> {
                 && lacking.len() < MOST_LACKING
                 && regions.of(thing.place()).is_some_and(|region| near.regions[region.index()])
                 && let Some(helped) = after.helped_by(machine, plan, key)
+                && self.is_on_course(&helped)
             {
-                let helped = PlayState::of(&helped, machine, regions);
+                let helped = self.sheet.state_of(&helped);
                 if helped != lost && self.can_win(&helped)? {
                     lacking.push(key);
                 }

@@ -107,7 +107,7 @@ fn the_circuit_after_any_edit_equals_one_compiled_afresh() {
 fn a_thing_that_cannot_hold_a_gate_is_not_blamed_for_it() {
     let things = "start 1,0\nchest 6,0 id = 'hoard'\nplate 2,0 id = 'a'\nplate 3,0 id = 'b'";
     for (held_by, cause) in [
-        ("['hoard']", "its `held_by` names no plate"),
+        ("['hoard']", "its `held_by` names nothing that can hold it"),
         ("['a', 'hoard', 'b']", "no play weighs down a and b at once"),
     ] {
         let checked =

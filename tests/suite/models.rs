@@ -370,15 +370,16 @@ pub fn explosion(choices: usize) -> String {
     // one door that needs both levers of the last choice.
     let lane = ".".repeat(2 * choices + 3);
     write!(text, "\n[[floor]]\nmap = '''\n{lane}\n{}...\n{lane}\n'''\n\n[[floor.thing]]\nid = \"gauntlet\"\nkind = \"note\"\nat = [0, 1]\n", ".#".repeat(choices)).unwrap();
-    for (choice, (side, y)) in
-        (0..choices).flat_map(|choice| [(choice, ("west", 0)), (choice, ("east", 2))])
-    {
-        write!(
-            text,
-            "\n[[floor.thing]]\nkind = \"door\"\nat = [{}, {y}]\nopened_by = [\"{side}-{choice}\"]\n",
-            2 * choice + 1
-        )
-        .unwrap();
+    // They come in another order than the choices did, so that the wires cross.
+    let rng = &mut SeededRng::new(1);
+    let mut left: Vec<_> = (0..choices).collect();
+    for x in (1..2 * choices).step_by(2) {
+        let choice = left.swap_remove(rng.below(left.len()));
+        for (side, y) in [("west", 0), ("east", 2)] {
+            let door =
+                format!("kind = \"door\"\nat = [{x}, {y}]\nopened_by = [\"{side}-{choice}\"]");
+            write!(text, "\n[[floor.thing]]\n{door}\n").unwrap();
+        }
     }
     let (x, choice) = (2 * choices + 1, choices - 1);
     write!(text, "\n[[floor.thing]]\nkind = \"door\"\nat = [{x}, 1]\nacross = \"y\"\nopened_by = [\"west-{choice}\", \"east-{choice}\"]\n").unwrap();

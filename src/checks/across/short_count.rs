@@ -19,7 +19,7 @@ trigger that acts once adds once, and so does one whose `release` subtracts agai
         #######
         chest 1,1 adds = ["loot"]
         chest 2,1 adds = ["loot"]
-        counter 3,0 id = "loot", needs = 3
+        counter 3,0 id = "loot"; needs = 3
         door 4,1 held_by = ["loot"]
     "#,
     good: r#"
@@ -29,7 +29,7 @@ trigger that acts once adds once, and so does one whose `release` subtracts agai
         #######
         chest 1,1 adds = ["loot"]
         chest 2,1 adds = ["loot"]
-        counter 3,0 id = "loot", needs = 2
+        counter 3,0 id = "loot"; needs = 2
         door 4,1 held_by = ["loot"]
     "#,
     finders: &[Finder::Thing(find)],

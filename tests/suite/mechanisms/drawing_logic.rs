@@ -121,7 +121,8 @@ fn a_script_makes_and_removes_every_wire() {
 
 #[test]
 fn a_key_or_a_chest_is_joined_to_a_socket_by_its_type() {
-    let mut editor = hall("key 2,2 id = 'k'\nchest 3,2 id = 'box'\nsocket 5,2 id = 'niche'");
+    let mut editor =
+        hall("key 2,2 id = 'k'\nchest 3,2 id = 'box'\nsocket 5,2 id = 'niche'; allow = 'unwired'");
     press(&mut editor, ":goto k<Enter>c3l<Enter>:goto box<Enter>cll<Enter>");
     assert_eq!(
         sentence(&mut editor, "niche"),

@@ -6,6 +6,7 @@ mod brute_logic;
 mod drawing_logic;
 mod editing;
 mod large;
+mod logic;
 mod playing_logic;
 mod random;
 mod random_logic;

@@ -55,9 +55,9 @@ fn a_replay_shows_the_timer_at_each_move() {
 #[test]
 fn counts_turns_and_levers_are_shown() {
     let mut editor = editor(
-        "format 3\n######\n#....#\n######\nstart 1,1\nsequence 3,0 order = ['a', 'b']
+        "format 3\n######\n#....#\n######\nstart 1,1\nsequence 3,0 order = ['a', 'b']; allow = 'unwired'
          switch 1,1 id = 'a'; adds = ['n']; release.subtracts = ['n']\nswitch 3,1 id = 'b'
-         counter 1,0 id = 'n'; needs = 2",
+         counter 1,0 id = 'n'; needs = 2; allow = ['short-count', 'unwired']",
     );
     press(&mut editor, "Cel");
     for text in ["Σ1", "»1", "@ / ", "\\ @", "1 of 2 (1,0)", "1 of 2 in order", "pulled over (1,1)"]

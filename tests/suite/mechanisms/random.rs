@@ -232,6 +232,44 @@ pub fn keyed_dungeon(seed: u64) -> Dungeon {
     Dungeon { floors, items: reordered(&items, &order), ..Dungeon::default() }
 }
 
+/// A keyed dungeon in which most locks have become sockets, or plates that want a weight. The party
+/// can take back what it puts in some of them.
+pub fn lending_dungeon(seed: u64) -> Dungeon {
+    let rng = &mut SeededRng::new(seed ^ 0x1e9d);
+    let mut dungeon = keyed_dungeon(seed);
+    let as_weights = [None, Some(0), Some(1)][rng.below(3)];
+    let items = &mut dungeon.items;
+    for index in 0..items.len() {
+        let Item { kind, at: (floor, y, x), metal: Some(metal), .. } = items[index] else {
+            continue;
+        };
+        let is_weight = as_weights == Some(metal);
+        if kind == "key" && is_weight {
+            items[index] = Item { kind: "weight", at: (floor, y, x), ..Item::default() };
+        }
+        if kind != "door" || (!is_weight && rng.below(4) == 0) {
+            continue;
+        }
+        let at = if y == 0 { (floor, 0, x - 1) } else { (floor, 0, x) };
+        let mut taker = match is_weight {
+            true => Item { kind: "plate", at, pressed_by: Some("weight"), ..Item::default() },
+            false => Item { kind: "socket", at, metal: Some(metal), ..Item::default() },
+        };
+        taker.once = !is_weight && seed % 2 == rng.below(4) as u64;
+        items[index].metal = None;
+        if rng.below(2) == 0 {
+            taker.actions.push((Action::Opens, index));
+        } else {
+            let holder = items.len();
+            items[index].held_by.push(holder);
+        }
+        items.push(taker);
+    }
+    let mut order: Vec<_> = (0..items.len()).collect();
+    order.sort_by_key(|index| items[*index].at.0);
+    Dungeon { items: reordered(items, &order), has_logic: true, ..dungeon }
+}
+
 /// A dungeon of one of the other sorts, with thin walls, air and glass, and most of its doors in
 /// edges.
 pub fn walled_dungeon(seed: u64) -> Dungeon {

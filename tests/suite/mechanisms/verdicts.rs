@@ -319,6 +319,20 @@ fn brute_force_agrees_on_several_floors_with_shared_and_spare_keys() {
 }
 
 #[test]
+fn brute_force_agrees_on_several_floors_with_shared_sockets_and_weights() {
+    let coverage = judge_seeds(300, 1, random::lending_dungeon);
+    let wanted = [
+        "no-way-out",
+        "has a trap: true",
+        "has a trap: false",
+        "solved with d",
+        "settled without counting keys: true",
+    ];
+    coverage.assert_at_least(5, &wanted);
+    coverage.assert_rare(10, "too many states");
+}
+
+#[test]
 fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
     let coverage = judge_seeds(6000, 3, random::dungeon);
     let wanted = [

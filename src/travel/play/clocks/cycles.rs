@@ -204,9 +204,9 @@ impl Clockwork {
                         }
                     }
                 }
-                Op::Choose(_, choice) => {
-                    holding = self.results_of(&choice.then, holding, sheet)?;
-                    failing = self.results_of(&choice.otherwise, failing, sheet)?;
+                Op::Choose(_, fork) => {
+                    holding = self.results_of(&fork.then, holding, sheet)?;
+                    failing = self.results_of(&fork.otherwise, failing, sheet)?;
                 }
             }
             all = Vec::from_iter(SettingsList::from_iter(holding.into_iter().chain(failing)));

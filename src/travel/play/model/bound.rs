@@ -83,11 +83,11 @@ impl Bound {
                     has_grown |= self.add_values(*change);
                 }
             }
-            Op::Choose(cond, choice) => {
+            Op::Choose(cond, fork) => {
                 for (holds, may_be_so) in
                     [(true, self.may_hold(cond)), (false, self.may_fail(cond))]
                 {
-                    for op in choice.ops(holds).iter().filter(|_| may_be_so) {
+                    for op in fork.ops(holds).iter().filter(|_| may_be_so) {
                         has_grown |= self.try_op(op);
                     }
                 }
@@ -99,11 +99,11 @@ impl Bound {
 
     fn may_do_all_of(&self, ops: &[Op]) -> bool {
         ops.iter().all(|op| match op {
-            Op::Choose(cond, choice) => {
+            Op::Choose(cond, fork) => {
                 self.may_hold(cond)
                     && self.may_fail(cond)
-                    && self.may_do_all_of(&choice.then)
-                    && self.may_do_all_of(&choice.otherwise)
+                    && self.may_do_all_of(&fork.then)
+                    && self.may_do_all_of(&fork.otherwise)
             }
             Op::Require(cond) | Op::When(cond, _) => self.may_hold(cond),
         })

@@ -6,7 +6,7 @@ use crate::sheet::Place;
 use crate::travel::falls::{Branches, Carrier};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::rules::{
-    Bit, BitChange, Choice, Cond, Follower, Happening, Op, PartyMove, Turn,
+    Bit, BitChange, Cond, Follower, Fork, Happening, Op, PartyMove, Turn,
 };
 
 /// What it costs to keep an op, and each bit that it reads, against a step of any search. They
@@ -121,7 +121,7 @@ impl Follower for Recorder<'_> {
         let if_it_holds = self.ops.split_off(before);
         then(self, false);
         let otherwise = self.ops.split_off(before);
-        self.ops.push(Op::Choose(cond, Choice::new(if_it_holds, otherwise)));
+        self.ops.push(Op::Choose(cond, Fork::new(if_it_holds, otherwise)));
     }
 
     fn give_up(&mut self) {

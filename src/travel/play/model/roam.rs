@@ -28,7 +28,7 @@ fn run_on(ops: &[Op], now: &mut Cow<BitSettings>) -> Option<()> {
                     }
                 }
             }
-            (Op::Choose(_, choice), holds) => run_on(choice.ops(holds), now)?,
+            (Op::Choose(_, fork), holds) => run_on(fork.ops(holds), now)?,
             _ => {}
         }
     }

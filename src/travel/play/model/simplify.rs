@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::travel::play::rules::{Bit, BitChange, Choice, Cond, Op};
+use crate::travel::play::rules::{Bit, BitChange, Cond, Fork, Op};
 
 /// The values that some bits are sure to have.
 pub(crate) type Known = FxHashMap<Bit, bool>;
@@ -25,26 +25,26 @@ pub(crate) fn simplified_given(ops: &[Op], known: &mut Known) -> Option<Vec<Op>>
                 kept.push(Op::Require(cond));
             }
             (Op::When(_, changes), cond) => kept.extend(simplified_when(cond, changes, known)),
-            (Op::Choose(_, choice), Cond::Always(holds)) => {
-                kept.extend(simplified_given(choice.ops(holds), known)?)
+            (Op::Choose(_, fork), Cond::Always(holds)) => {
+                kept.extend(simplified_given(fork.ops(holds), known)?)
             }
-            (Op::Choose(_, choice), cond) => kept.extend(simplified_choice(cond, choice, known)),
+            (Op::Choose(_, fork), cond) => kept.extend(simplified_fork(cond, fork, known)),
         }
     }
     Some(kept)
 }
 
-fn simplified_choice(cond: Cond, choice: &Choice, known: &mut Known) -> Option<Op> {
+fn simplified_fork(cond: Cond, fork: &Fork, known: &mut Known) -> Option<Op> {
     let mut known_otherwise = known.clone();
     learn(&cond, known);
     learn(&cond.negated(), &mut known_otherwise);
-    let then = simplified_given(&choice.then, known).unwrap_or_default();
-    let otherwise = simplified_given(&choice.otherwise, &mut known_otherwise).unwrap_or_default();
+    let then = simplified_given(&fork.then, known).unwrap_or_default();
+    let otherwise = simplified_given(&fork.otherwise, &mut known_otherwise).unwrap_or_default();
     known.retain(|bit, value| known_otherwise.get(bit) == Some(value));
     match (&then[..], &otherwise[..]) {
         ([], []) => None,
         ([Op::When(Cond::Always(true), changes)], []) => Some(Op::When(cond, changes.clone())),
-        _ => Some(Op::Choose(cond, Choice::new(then, otherwise))),
+        _ => Some(Op::Choose(cond, Fork::new(then, otherwise))),
     }
 }
 

@@ -179,8 +179,8 @@ impl<'a> LayeredSheet<'a> {
     /// Makes the changes of an op. The helpful bits that it sets go into `fires`.
     fn carry_out(&self, op: &Op, settings: &mut BitSettings, fires: &mut Vec<usize>) {
         match (op, settings.holds(op.cond())) {
-            (Op::Choose(_, choice), holds) => {
-                for op in choice.ops(holds) {
+            (Op::Choose(_, fork), holds) => {
+                for op in fork.ops(holds) {
                     self.carry_out(op, settings, fires);
                 }
             }

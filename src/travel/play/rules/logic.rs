@@ -64,18 +64,19 @@ pub(crate) enum Op {
     Require(Cond),
     When(Cond, Vec<BitChange>),
     /// Does one list of ops if it holds, and another if not. Neither list requires anything.
-    Choose(Cond, Arc<Choice>),
+    Choose(Cond, Arc<Fork>),
 }
 
+/// The two lists of an [`Op::Choose`].
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Choice {
+pub(crate) struct Fork {
     pub then: Vec<Op>,
     pub otherwise: Vec<Op>,
     /// Every change that either may make.
     changes: Vec<BitChange>,
 }
 
-impl Choice {
+impl Fork {
     pub(crate) fn new(then: Vec<Op>, otherwise: Vec<Op>) -> Arc<Self> {
         let changes = then.iter().chain(&otherwise).flat_map(Op::changes).copied().collect();
         Arc::new(Self { then, otherwise, changes })
@@ -295,7 +296,7 @@ impl Op {
         match self {
             Self::Require(cond) => Self::Require(change(cond)),
             Self::When(cond, changes) => Self::When(change(cond), changes.clone()),
-            Self::Choose(cond, choice) => Self::Choose(change(cond), Arc::clone(choice)),
+            Self::Choose(cond, fork) => Self::Choose(change(cond), Arc::clone(fork)),
         }
     }
 
@@ -308,8 +309,8 @@ impl Op {
     /// Shows `visit` its condition, and those of the ops within it.
     pub(crate) fn for_each_cond(&self, visit: &mut impl FnMut(&Cond)) {
         visit(self.cond());
-        if let Self::Choose(_, choice) = self {
-            for op in choice.then.iter().chain(&choice.otherwise) {
+        if let Self::Choose(_, fork) = self {
+            for op in fork.then.iter().chain(&fork.otherwise) {
                 op.for_each_cond(visit);
             }
         }
@@ -332,7 +333,7 @@ impl Op {
         match self {
             Self::Require(_) => &[],
             Self::When(_, changes) => changes,
-            Self::Choose(_, choice) => &choice.changes,
+            Self::Choose(_, fork) => &fork.changes,
         }
     }
 }

@@ -15,7 +15,7 @@ mod party_move;
 mod register;
 mod unfold;
 
-pub(crate) use logic::{Bit, BitChange, BitSettings, Choice, Cond, KeyType, Op, SpareKey};
+pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, Fork, KeyType, Op, SpareKey};
 pub(crate) use machine::{KeyBits, Machine};
 pub(crate) use party::{Party, Reading};
 pub(crate) use party_move::ONLY_TERRAIN;

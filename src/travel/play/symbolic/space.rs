@@ -141,9 +141,7 @@ impl<'a> Space<'a> {
             let outcomes = match op {
                 Op::Require(_) => None,
                 Op::When(_, changes) => Some([self.changes(changes)?, Relation::SAME]),
-                Op::Choose(_, choice) => {
-                    Some([self.ops(&choice.then)?, self.ops(&choice.otherwise)?])
-                }
+                Op::Choose(_, fork) => Some([self.ops(&fork.then)?, self.ops(&fork.otherwise)?]),
             };
             if let Some([then, otherwise]) = outcomes {
                 let fails = self.test(&op.cond().negated())?;

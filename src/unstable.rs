@@ -40,8 +40,8 @@ pub mod travel {
 
     pub mod play {
         pub use crate::travel::play::{
-            Method, OtherTraps, PartyMove, PlayQuestion, Plays, Solution, exits, solve, solve_by,
-            start,
+            Method, OtherTraps, PartyMove, PlayQuestion, Plays, Solution, UnlockOrder, exits,
+            solve, solve_by, start,
         };
     }
 }

@@ -14,6 +14,7 @@ pub const EVERY_MECHANISM: &str = include_str!("../fixtures/format-2.sheet.toml"
 
 /// A sheet of format 3 with all that the format adds.
 pub const EVERY_EDGE: &str = include_str!("../fixtures/format-3.sheet.toml");
+const EVERY_KEY_OF_LOGIC: &str = include_str!("../fixtures/format-3-logic.sheet.toml");
 
 #[test]
 fn format_1_opens_whole_for_ever() {
@@ -77,6 +78,19 @@ fn format_2_opens_whole_for_ever() {
     let landing = plan.landing(plan.named("shaft").unwrap().1).unwrap();
     assert_eq!(sheet.describe(landing, sheet.floors[0].handle), "14,6 on floor 2");
     assert_eq!(checked.document().snapshot().bytes(), EVERY_MECHANISM.as_bytes());
+}
+
+#[test]
+fn the_logic_of_format_3_opens_whole_for_ever() {
+    let checked = read(EVERY_KEY_OF_LOGIC);
+    assert_eq!(faults(&checked), [""; 0]);
+    let file: toml::Table = EVERY_KEY_OF_LOGIC.parse().unwrap();
+    let written = file["floor"][0]["thing"].as_array().unwrap();
+    for (thing, written) in checked.sheet().things.values().zip(written) {
+        assert!(thing.unknown.is_empty());
+        assert_eq!(Some(&thing.to_table()), written.as_table());
+    }
+    assert_eq!(checked.document().snapshot().bytes(), EVERY_KEY_OF_LOGIC.as_bytes());
 }
 
 #[test]

@@ -37,7 +37,7 @@ use fixedbitset::FixedBitSet;
 
 pub(crate) use blockages::{Blockage, Blockages, ShortTimer};
 pub(crate) use openers::{can_move, causes, openers};
-pub(crate) use order::UnlockOrder;
+pub use order::UnlockOrder;
 pub use rules::PartyMove;
 pub(crate) use rules::{Happening, Machine, Party, Reading};
 pub(crate) use solve::comes_to;

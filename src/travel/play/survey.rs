@@ -147,7 +147,16 @@ impl PlaySurvey {
                 }
             }
         }
-        for (gate, situations) in opening {
+        // A free bit keeps its first value in the search, so the moves that would set it are asked for.
+        let mut setting = BTreeMap::<_, Vec<_>>::new();
+        for (_, transition) in sheet.bound.made(sheet.model) {
+            for bit in transition.free_bits_left_set() {
+                setting.entry(bit).or_default().push(transition);
+            }
+        }
+        for (gate, mut situations) in opening {
+            let moves = sheet.machine.bit_of_gate(gate).and_then(|bit| setting.get(&bit));
+            situations.extend(moves.into_iter().flatten().map(|it| Situation::before(it)));
             let question = self.ask(sheet, situations, Vec::new());
             self.opening.push((gate, question));
         }

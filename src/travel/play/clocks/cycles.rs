@@ -133,15 +133,15 @@ impl Clockwork {
     /// that it then takes to settle.
     fn moves_to_settle(&self, sheet: &Untimed) -> Result<Vec<(Place, usize)>, Stopped> {
         let timers = sheet.in_file_order(&self.timers);
-        let turn = sheet.turn(&timers);
-        let countdown = recorder::countdown(turn, sheet.budget)?;
+        let rules = sheet.rules(&timers);
+        let countdown = recorder::countdown(rules, sheet.budget)?;
         let mut disturbances = Vec::new();
         let mut seen = FxHashSet::default();
         for way in sheet.ways.iter().filter(|way| way.disturbs(&self.bits)) {
             if !seen.insert((way.from, way.party_move)) {
                 continue;
             }
-            for timed in recorder::ways_of(turn, way.from, way.party_move, sheet.budget)? {
+            for timed in recorder::ways_of(rules, way.from, way.party_move, sheet.budget)? {
                 disturbances.push(Disturbance {
                     end: timed.end,
                     ops: timed.ops,

@@ -17,7 +17,7 @@ use fixedbitset::FixedBitSet;
 use super::budget::{Budget, Stopped};
 use super::model::{Sites, recorder};
 use super::regions::Regions;
-use super::rules::{Bit, BitChange, BitSettings, Machine, Op, Party, PartyMove, Turn};
+use super::rules::{Bit, BitChange, BitSettings, Machine, MoveRules, Op, Party, PartyMove};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, ThingKey};
 use cycles::Clockwork;
@@ -42,12 +42,12 @@ struct Untimed<'a> {
     regions: &'a Regions,
     /// The party at the beginning of a play.
     first: Party,
-    ways: Vec<Way>,
+    ways: Vec<UntimedWay>,
     budget: &'a Budget<'a>,
 }
 
 /// One way that a move can go, if it leaves its region or changes something.
-struct Way {
+struct UntimedWay {
     from: Place,
     party_move: PartyMove,
     end: Place,
@@ -185,15 +185,21 @@ impl<'a> Untimed<'a> {
         budget: &'a Budget<'a>,
     ) -> Result<Self, Stopped> {
         let machine = sites.machine;
-        let turn = Turn { machine, plan, timers: &[] };
+        let rules = MoveRules { machine, plan, timers: &[] };
         let mut ways = Vec::new();
         for (from, party_move) in sites.moves(plan, regions) {
             if regions.of(from).is_none() {
                 continue;
             }
-            for way in recorder::ways_of(turn, from, party_move, budget)? {
+            for way in recorder::ways_of(rules, from, party_move, budget)? {
                 let changes = way.ops.iter().flat_map(Op::changes).copied().collect();
-                ways.push(Way { from, party_move, end: way.end, bits: bits_of(&way.ops), changes });
+                ways.push(UntimedWay {
+                    from,
+                    party_move,
+                    end: way.end,
+                    bits: bits_of(&way.ops),
+                    changes,
+                });
             }
         }
         let first = Party::begin(machine, plan, start).0;
@@ -222,12 +228,12 @@ impl<'a> Untimed<'a> {
 
     /// The bits that counting some timers down reads or changes.
     fn bits_used_by(&self, timers: &BTreeSet<ThingKey>) -> Result<FixedBitSet, Stopped> {
-        let ops = recorder::countdown(self.turn(&self.in_file_order(timers)), self.budget)?;
+        let ops = recorder::countdown(self.rules(&self.in_file_order(timers)), self.budget)?;
         Ok(bits_of(&ops).into_iter().map(Bit::index).collect())
     }
 
-    fn turn<'b>(&'b self, timers: &'b [ThingKey]) -> Turn<'b> {
-        Turn { machine: self.machine, plan: self.plan, timers }
+    fn rules<'b>(&'b self, timers: &'b [ThingKey]) -> MoveRules<'b> {
+        MoveRules { machine: self.machine, plan: self.plan, timers }
     }
 
     fn in_file_order(&self, timers: &BTreeSet<ThingKey>) -> Vec<ThingKey> {
@@ -241,7 +247,7 @@ impl<'a> Untimed<'a> {
     }
 }
 
-impl Way {
+impl UntimedWay {
     fn touches(&self, bits: &FixedBitSet) -> bool {
         self.bits.iter().any(|bit| bits.contains(bit.index()))
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{Prepared, Transition, TransitionId};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place};
-use crate::travel::play::rules::{Bit, Happening, Party, PartyMove, Turn};
+use crate::travel::play::rules::{Bit, BitChange, Happening, MoveRules, Party, PartyMove};
 use crate::travel::play::witness::Leg;
 use crate::travel::play::{Witness, story};
 
@@ -50,11 +50,18 @@ pub(crate) fn told(
     };
     for (number, id) in play.iter().chain(&fatal).enumerate() {
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
+        for pull in &transition.handle_pulls {
+            if told.after.settings.get(pull.bit) != pull.value {
+                told.after.settings.change(BitChange::Set(pull.bit, pull.value));
+                told.witness.0.push(Leg::moving_from(pull.square, pull.party_move));
+                stands_on = pull.square;
+            }
+        }
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
         let is_racing = regions.is_racing(transition.from);
-        let turn = Turn { machine, plan, timers: clocks.counting_at(before.at, is_racing) };
+        let rules = MoveRules { machine, plan, timers: clocks.counting_at(before.at, is_racing) };
         let (after, happenings) =
-            before.after_turn(turn, transition.party_move).expect("the model has its rules");
+            before.after_move_by(rules, transition.party_move).expect("the model has its rules");
         let phase = clocks.phase(before.at, &before.settings);
         let is_timed = is_racing
             || regions.is_racing(transition.to)

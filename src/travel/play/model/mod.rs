@@ -3,6 +3,7 @@
 
 mod bound;
 pub(super) mod greedy;
+mod handles;
 pub(super) mod legs;
 mod record;
 pub(super) mod recorder;
@@ -15,6 +16,7 @@ mod walk;
 use fixedbitset::FixedBitSet;
 
 pub(crate) use bound::Bound;
+use handles::HandlePull;
 pub(crate) use roam::{Roam, run};
 pub(crate) use simplify::{Known, simplified_given};
 pub(crate) use sites::Sites;
@@ -55,6 +57,8 @@ pub(crate) struct Model {
     firsts: Vec<usize>,
     pub start: PlayState,
     pub goals: FixedBitSet,
+    /// The bits that it [does without](handles).
+    free: FixedBitSet,
 }
 
 /// A state of play, with only the bits that can change a verdict.
@@ -81,6 +85,10 @@ pub(crate) struct Transition {
     pub barriers: Vec<ThingKey>,
     /// The air, pits and teleporters that carry the party.
     pub carriers: Vec<Carrier>,
+    /// What the party may have to do first, since the ops leave out the free bits.
+    handle_pulls: Vec<HandlePull>,
+    /// What it does to those bits.
+    free_changes: Vec<BitChange>,
 }
 
 /// A transition by its place in [`Model::transitions`].
@@ -88,7 +96,11 @@ pub(crate) type TransitionId = usize;
 
 impl Prepared<'_> {
     pub(crate) fn state_of(&self, party: &Party) -> PlayState {
-        PlayState::of(party, self.machine, self.regions, self.clocks)
+        let mut state = PlayState::of(party, self.machine, self.regions, self.clocks);
+        for bit in self.model.free.ones() {
+            state.settings.0.set(bit, self.model.start.settings.0[bit]);
+        }
+        state
     }
 }
 
@@ -102,7 +114,7 @@ impl Model {
         let firsts = (0..=regions)
             .map(|region| transitions.partition_point(|it| it.from.index() < region))
             .collect();
-        Self { transitions, firsts, start, goals }
+        Self { transitions, firsts, start, goals, free: FixedBitSet::new() }
     }
 
     /// The model in which the party never steps onto these doors.
@@ -145,7 +157,10 @@ impl Model {
 
     pub(crate) fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
         let transitions = self.transitions.iter().filter(|it| !is_left_out(it)).cloned().collect();
-        Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
+        Self {
+            free: self.free.clone(),
+            ..Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
+        }
     }
 
     pub(crate) fn regions(&self) -> usize {

@@ -9,7 +9,7 @@ use crate::sheet::{Place, ThingKey};
 use crate::travel::falls::Carrier;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::{Region, Regions};
-use crate::travel::play::rules::{Cond, Op, Party, PartyMove, Turn};
+use crate::travel::play::rules::{Cond, MoveRules, Op, Party, PartyMove};
 
 /// What tells a transition from every other.
 type Signature = (Region, Region, Vec<Op>, Vec<Carrier>, Vec<ThingKey>);
@@ -55,7 +55,9 @@ impl Model {
         transitions.sort_by_key(|transition| transition.from);
         let party = Party::begin(sites.machine, plan, start).0;
         let first = PlayState::of(&party, sites.machine, regions, sites.clocks);
-        Ok(Self::with(transitions, regions.count(), first, regions.goals(plan, start)))
+        let mut model = Self::with(transitions, regions.count(), first, regions.goals(plan, start));
+        model.free_bits_with_handles();
+        Ok(model)
     }
 }
 
@@ -68,7 +70,7 @@ impl Transcript<'_> {
         let barriers = enters.map_or_else(Vec::new, |to| party_move.barriers(plan, to));
         let timers = clocks.counting_at(square, self.regions.is_racing(from));
         for way in
-            recorder::ways_of(Turn { machine, plan, timers }, square, party_move, self.budget)?
+            recorder::ways_of(MoveRules { machine, plan, timers }, square, party_move, self.budget)?
         {
             for (to, ops) in self.endings(&way, timers) {
                 // Going through a door shows that it opens, even where that changes nothing.
@@ -97,6 +99,8 @@ impl Transcript<'_> {
                     enters,
                     barriers: barriers.clone(),
                     carriers: way.carriers.clone(),
+                    handle_pulls: Vec::new(),
+                    free_changes: Vec::new(),
                 });
             }
         }

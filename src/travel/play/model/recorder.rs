@@ -6,7 +6,7 @@ use crate::sheet::Place;
 use crate::travel::falls::{Branches, Carrier};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::rules::{
-    Bit, BitChange, Cond, Follower, Fork, Happening, Op, PartyMove, Turn,
+    Bit, BitChange, Cond, Follower, Fork, Happening, MoveRules, Op, PartyMove,
 };
 
 /// What it costs to keep an op, and each bit that it reads, against a step of any search. They
@@ -34,7 +34,7 @@ struct Recorder<'a> {
 
 /// Every way that a move can go.
 pub(crate) fn ways_of(
-    turn: Turn,
+    rules: MoveRules,
     from: Place,
     party_move: PartyMove,
     budget: &Budget,
@@ -42,7 +42,7 @@ pub(crate) fn ways_of(
     let stopped = &Cell::new(Ok(()));
     let mut ways = Vec::new();
     for (end, Recorder { ops, carriers, .. }) in
-        turn.unfold(from, party_move, Recorder::new(turn, budget, stopped))
+        rules.unfold(from, party_move, Recorder::new(rules, budget, stopped))
     {
         let cost = 1 + ops.iter().map(Op::size).sum::<usize>();
         budget.spend(OP_COST * (1 + ops.len()) + BIT_COST * (cost + carriers.len()))?;
@@ -52,18 +52,22 @@ pub(crate) fn ways_of(
     Ok(ways)
 }
 
-/// What the timers of a turn do in any move.
-pub(crate) fn countdown(turn: Turn, budget: &Budget) -> Result<Vec<Op>, Stopped> {
+/// What the timers of `rules` do in any move.
+pub(crate) fn countdown(rules: MoveRules, budget: &Budget) -> Result<Vec<Op>, Stopped> {
     let stopped = &Cell::new(Ok(()));
-    let mut recorder = Recorder::new(turn, budget, stopped);
-    turn.count_down(&mut recorder);
+    let mut recorder = Recorder::new(rules, budget, stopped);
+    rules.count_down(&mut recorder);
     stopped.get()?;
     Ok(recorder.ops)
 }
 
 impl<'a> Recorder<'a> {
-    fn new(turn: Turn, budget: &'a Budget<'a>, stopped: &'a Cell<Result<(), Stopped>>) -> Self {
-        let live_bits = turn.machine.live_bits();
+    fn new(
+        rules: MoveRules,
+        budget: &'a Budget<'a>,
+        stopped: &'a Cell<Result<(), Stopped>>,
+    ) -> Self {
+        let live_bits = rules.machine.live_bits();
         Self { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped }
     }
 

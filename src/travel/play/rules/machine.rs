@@ -264,6 +264,11 @@ impl Machine {
         self.piles.keys().copied()
     }
 
+    /// The bit that is set while a gate is not as it starts, if it has one of its own.
+    pub(crate) fn bit_of_gate(&self, gate: ThingKey) -> Option<Bit> {
+        Some(self.gates.get(&gate)?.open?.bit)
+    }
+
     /// When a trigger has fired.
     pub(crate) fn has_fired(&self, trigger: ThingKey) -> Cond {
         self.fired[&trigger].is_set()

@@ -20,4 +20,4 @@ pub(crate) use machine::{KeyBits, Machine};
 pub(crate) use party::{Party, Reading};
 pub(crate) use party_move::ONLY_TERRAIN;
 pub use party_move::PartyMove;
-pub(crate) use unfold::{Follower, Happening, Turn};
+pub(crate) use unfold::{Follower, Happening, MoveRules};

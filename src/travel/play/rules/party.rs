@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, PartyMove, Turn};
+use super::{
+    Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, MoveRules, PartyMove,
+};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Name, Place, ThingKey, words};
 use crate::travel::falls::Branches;
@@ -82,8 +84,8 @@ impl Follower for PartyRun {
 impl Party {
     /// The party as it is after arriving on a square, and falling if it must.
     pub fn begin(machine: &Machine, plan: &Plan, place: Place) -> (Self, Vec<Happening>) {
-        let turn = Turn { machine, plan, timers: &[] };
-        let mut ends = turn.unfold_arrival(place, PartyRun::new(machine.untouched()));
+        let rules = MoveRules { machine, plan, timers: &[] };
+        let mut ends = rules.unfold_arrival(place, PartyRun::new(machine.untouched()));
         let (at, run) = ends.pop().expect("an arrival is never refused");
         run.finish(at)
     }
@@ -95,17 +97,17 @@ impl Party {
         plan: &Plan,
         party_move: PartyMove,
     ) -> Option<(Self, Vec<Happening>)> {
-        self.after_turn(Turn { machine, plan, timers: &machine.timers }, party_move)
+        self.after_move_by(MoveRules { machine, plan, timers: &machine.timers }, party_move)
     }
 
     /// The same, where only some timers count.
-    pub(crate) fn after_turn(
+    pub(crate) fn after_move_by(
         &self,
-        turn: Turn,
+        rules: MoveRules,
         party_move: PartyMove,
     ) -> Option<(Self, Vec<Happening>)> {
         let run = PartyRun::new(self.settings.clone());
-        let (at, run) = turn.unfold(self.at, party_move, run).pop()?;
+        let (at, run) = rules.unfold(self.at, party_move, run).pop()?;
         if run.has_given_up { None } else { Some(run.finish(at)) }
     }
 
@@ -147,14 +149,14 @@ impl Party {
             return None;
         }
         let mut run = PartyRun::new(self.settings.clone());
-        let turn = Turn { machine, plan, timers: &[] };
+        let rules = MoveRules { machine, plan, timers: &[] };
         let helper = plan.thing(thing);
         if helper.is_worked_by_hand() {
-            run = turn.work(thing, run).pop()?;
+            run = rules.work(thing, run).pop()?;
         } else if helper.fires_on_arrival() {
-            turn.cascade().fire(thing, &Cond::Always(true), &mut run);
+            rules.cascade().fire(thing, &Cond::Always(true), &mut run);
         } else if helper.kind == Kind::Weight {
-            run = turn.take(helper.place(), run)?;
+            run = rules.take(helper.place(), run)?;
         }
         if run.settings == self.settings {
             return None;

@@ -47,7 +47,7 @@ pub enum Happening {
 
 /// The rules of one sheet, for one move.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn<'a> {
+pub(crate) struct MoveRules<'a> {
     pub machine: &'a Machine,
     pub plan: &'a Plan,
     /// The timers that have still to count down in it, in file order. A search leaves out those that
@@ -57,28 +57,28 @@ pub(crate) struct Turn<'a> {
 
 /// A follower while pits and teleporters carry it.
 struct CarriedFollower<'a, F> {
-    turn: Turn<'a>,
+    rules: MoveRules<'a>,
     follower: F,
 }
 
 impl<F: Follower> Rider for CarriedFollower<'_, F> {
     fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self> {
-        let Self { turn, follower } = self;
-        let open = follower.branch(turn.machine.is_open(gate, at));
+        let Self { rules, follower } = self;
+        let open = follower.branch(rules.machine.is_open(gate, at));
         Branches {
-            holds: open.holds.map(|follower| Self { turn, follower }),
-            fails: open.fails.map(|follower| Self { turn, follower }),
+            holds: open.holds.map(|follower| Self { rules, follower }),
+            fails: open.fails.map(|follower| Self { rules, follower }),
         }
     }
 
     fn land(&mut self, carrier: Carrier) {
         self.follower.when(Cond::Always(true), Vec::new(), Some(Happening::Carried(carrier)));
-        self.turn.leave(carrier.from, &mut self.follower);
-        self.turn.arrive(carrier.landing, &mut self.follower);
+        self.rules.leave(carrier.from, &mut self.follower);
+        self.rules.arrive(carrier.landing, &mut self.follower);
     }
 }
 
-impl<'a> Turn<'a> {
+impl<'a> MoveRules<'a> {
     /// Every way that a move can go, each with the square that it ends on.
     pub(crate) fn unfold<F: Follower>(
         self,
@@ -129,7 +129,7 @@ impl<'a> Turn<'a> {
             return vec![ride];
         }
         self.count_down(&mut ride.rider.follower);
-        ride.rider.turn.timers = &[];
+        ride.rider.rules.timers = &[];
         ride.go_on(self.plan)
     }
 
@@ -311,7 +311,7 @@ impl<'a> Turn<'a> {
         arrival: Arrival,
         follower: F,
     ) -> Vec<Ride<CarriedFollower<'a, F>>> {
-        Ride::new(CarriedFollower { turn: self, follower }, place, arrival).go_on(self.plan)
+        Ride::new(CarriedFollower { rules: self, follower }, place, arrival).go_on(self.plan)
     }
 }
 

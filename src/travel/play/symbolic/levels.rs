@@ -22,6 +22,9 @@ use crate::travel::play::rules::{Bit, Cond, PartyMove};
 /// Untangling more levels than this takes longer than it is likely to save.
 const MOST_UNTANGLED: usize = 8_000;
 
+/// A course has few gates if it has more than this many squares for each.
+const BARE_COURSE: usize = 50;
+
 /// What a 1 on a level says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum LevelFact {
@@ -85,26 +88,28 @@ impl Levels {
         levels
     }
 
-    /// Every move in which a timer counts must reach its bits. Those of a race go in the middle of
-    /// its course, and those of a clockwork above all that it moves.
+    /// Every move in which a timer counts must reach its bits. They go above all those moves, so that
+    /// time passes for all of them at once. But on a long course with few gates, that would take the
+    /// whole course in hand for every step along it, so there they go in the middle.
     fn move_timer(&mut self, sheet: &Prepared, timer: ThingKey) {
         let bits = sheet.machine.register(timer).bits().map(LevelFact::Set);
         let bits: Vec<_> = bits.filter(|bit| self.of(*bit).is_some()).collect();
         let mut facts = self.facts.clone();
         facts.retain(|fact| !bits.contains(fact));
-        let mut resting = Vec::new();
-        let mut racing = Vec::new();
+        let mut counting = Vec::new();
         for (index, fact) in facts.iter().enumerate() {
             let LevelFact::In(region) = *fact else { continue };
             let is_racing = sheet.regions.is_racing(region);
             if sheet.clocks.counting_at(sheet.regions.sample(region), is_racing).contains(&timer) {
-                if is_racing { racing.push(index) } else { resting.push(index + 1) }
+                counting.push(index);
             }
         }
-        if let Some(&place) = resting.last().or(racing.get(racing.len() / 2)) {
-            facts.splice(place..place, bits.into_iter().rev());
-            self.set_facts(facts);
-        }
+        let Some((&first, &last)) = counting.first().zip(counting.last()) else { return };
+        let others = facts[first..last].iter().filter(|it| matches!(it, LevelFact::Set(_))).count();
+        let is_bare = counting.len() > BARE_COURSE * (others + 1);
+        let place = if is_bare { counting[counting.len() / 2] } else { last + 1 };
+        facts.splice(place..place, bits.into_iter().rev());
+        self.set_facts(facts);
     }
 
     fn set_facts(&mut self, facts: Vec<LevelFact>) {

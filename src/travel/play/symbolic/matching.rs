@@ -13,7 +13,7 @@ use super::levels::LevelFact;
 use super::moves::never;
 use crate::sheet::ThingKey;
 use crate::travel::play::budget::Stopped;
-use crate::travel::play::diagram::Level;
+use crate::travel::play::diagram::{Level, Set};
 use crate::travel::play::model::{Bound, Model, PlayState, TransitionId};
 use crate::travel::play::rules::{Bit, Cond};
 
@@ -153,6 +153,54 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A matching is made by the bound, which may count on a key that lies behind the lock itself.
+    /// This gives each lock of the aim that `real` comes to and cannot open a key that has been
+    /// found, and that the aim has had no use for yet. Returns whether there was any.
+    pub(super) fn mend(
+        &mut self,
+        matching: &mut Matching,
+        real: Set,
+        aim: &PlayState,
+    ) -> Result<bool, Stopped> {
+        let paired = self.space.forest.paired(real, self.space.forest.all_rows())?;
+        let mut at_hand = BTreeSet::new();
+        for &(id, relation) in &self.relations {
+            if let Some(lock) = self.shared.lock_of(&self.sheet.model.transitions[id])
+                && aim.settings.get(lock)
+                && self.space.forest.leads_across(&paired, relation)?
+            {
+                at_hand.insert(lock);
+            }
+        }
+        let mut found = BTreeSet::new();
+        for &key in self.shared.types.iter().flat_map(|keys| &keys.keys) {
+            let is_found = self.space.test(&key.is_set())?;
+            if self.space.forest.leads_across(&paired, is_found)? {
+                found.insert(key);
+            }
+        }
+        let mut idle = found.clone();
+        for key in at_hand.iter().filter_map(|lock| matching.0.get(lock)) {
+            idle.remove(key);
+        }
+
+        let mut has_changed = false;
+        for lock in at_hand {
+            let own = matching.0.get(&lock).copied();
+            let others = self.shared.type_of(lock).keys.iter().filter(|key| idle.contains(key));
+            let nearest = others.min_by_key(|key| self.distance(**key, lock)).copied();
+            let Some(key) = nearest.filter(|_| own.is_none_or(|own| !found.contains(&own))) else {
+                continue;
+            };
+            idle.remove(&key);
+            let loser = matching.0.extract_if(.., |_, other| *other == key).next();
+            matching.0.extend(loser.map(|(other, _)| other).zip(own));
+            matching.0.insert(lock, key);
+            has_changed = true;
+        }
+        Ok(has_changed)
     }
 
     /// A near key keeps the diagram small. One that lies further into the dungeon than the lock

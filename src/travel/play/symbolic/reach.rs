@@ -15,6 +15,8 @@ use crate::travel::play::survey::{PlaySurvey, ReachQuestion, Situation};
 
 /// How many questions may get no answer from a matching, before the rest are left open too.
 const MOST_FAILURES: usize = 3;
+/// How many times a matching is mended, where it has left the party before a shut lock.
+const MOST_MENDINGS: usize = 12;
 /// How many locks beyond its matching the party is followed through.
 const MOST_ROUNDS: usize = 3;
 
@@ -171,6 +173,15 @@ impl Search<'_> {
         self.match_the_rest(&mut matching)?;
         let mut real = self.played(|lock| matching.opens(lock))?;
         self.confirm(real, survey, opened)?;
+        for _ in 0..MOST_MENDINGS {
+            if survey.questions[id].answer.is_some()
+                || !self.mend(&mut matching, real, &aim.state)?
+            {
+                break;
+            }
+            real = self.played(|lock| matching.opens(lock))?;
+            self.confirm(real, survey, opened)?;
+        }
         if self.followed.is_empty()
             && let Some(fewer) = self.require_own_keys(&matching, real)?
         {

@@ -45,11 +45,11 @@ pub fn run(scorecard: &mut Scorecard) {
             10.0,
         );
     }
-    let text = models::explosion(80);
+    let text = models::explosion(160);
     let Plays { steps, unproven, .. } = plays(&text);
     fs::write(folder.path().join("explosion.toml"), text).unwrap();
     let [took] = medians(folder.path(), [&check("explosion.toml")], 3);
-    println!("  80 one-way choices: {steps} steps in {took:.0} us, leaving unproven {unproven:?}");
+    println!("  160 one-way choices: {steps} steps in {took:.0} us, leaving unproven {unproven:?}");
 }
 
 /// Sheets with mechanisms, each against the large sheet. `BENCH_SHEETS` names a folder of others to

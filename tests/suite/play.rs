@@ -193,7 +193,7 @@ fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
     assert!(
         faults(&read(&models::explosion(6))).iter().any(|fault| fault.starts_with("never-opens"))
     );
-    let checked = read(&models::explosion(80));
+    let checked = read(&models::explosion(160));
     assert!(
         !faults(&checked).iter().any(|fault| fault.starts_with("never-opens")),
         "what is not proven is not claimed"

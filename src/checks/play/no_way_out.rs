@@ -12,20 +12,28 @@ The sheet has exits, and no play reaches any of them.
 
 If a timer that is too short is what stops the party, the message says how many moves it needs, and
 the fix gives it those.",
-    bad: "
-        ######
-        #....# ....2
-        ######
+    bad: r#"
+        format 3
+        #########
+        #.......#
+        #########
         start 1,1
-        exit 4,1
-    ",
-    good: "
-        ######
-        #..>.# ....2
-        ######
+        switch 2,1 starts = ["sand"]
+        timer 2,0 id = "sand"; moves = 3
+        door 6,1 held_by = ["sand"]
+        exit 7,1
+    "#,
+    good: r#"
+        format 3
+        #########
+        #.......#
+        #########
         start 1,1
-        exit 4,1
-    ",
+        switch 2,1 starts = ["sand"]
+        timer 2,0 id = "sand"; moves = 4
+        door 6,1 held_by = ["sand"]
+        exit 7,1
+    "#,
     finders: &[Finder::Play(find)],
     has_fix: true,
 };

@@ -51,8 +51,14 @@ fn find_win(
     model: &Model,
     from: &PlayState,
 ) -> Result<Option<Option<Win>>, Cancelled> {
-    let budget = &Budget::new(4 * QUICK, sheet.cancel);
-    within_budget(greedy::find_win(model, from, Strategy::MostPromising, budget))
+    for (strategy, limit) in [(Strategy::FewestDeeds, QUICK), (Strategy::MostPromising, 4 * QUICK)]
+    {
+        let budget = &Budget::new(limit, sheet.cancel);
+        if let Some(answer) = within_budget(greedy::find_win(model, from, strategy, budget))? {
+            return Ok(Some(answer));
+        }
+    }
+    Ok(None)
 }
 
 /// Lists the traps after which no way leads to a goal, whatever the gates do.

@@ -45,7 +45,7 @@ fn the_fix_for_a_short_timer_counts_what_must_be_done_on_the_way() {
     let things = "switch 2,1 opens = 'gate'; starts = 'sand'\ntimer 2,0 id = 'sand'; moves = 2; shuts = ['gate', 'near']
         switch 3,1 opens = 'near'\ndoor 4,1 id = 'near'\ndoor 7,1 id = 'gate'";
     let mut editor = editor(&format!("{HALL}{things}"));
-    run(&mut editor, "goto 7,1\nfix");
+    run(&mut editor, "goto 7,1 | fix");
     assert!(saved(&editor).contains("moves = 6"), "{}", saved(&editor));
 }
 
@@ -131,16 +131,16 @@ fn logic_that_does_nothing_is_unwired_and_loot_is_not() {
 fn a_counter_that_cannot_get_to_its_count_says_why() {
     let lever = "switch 2,1 adds = 'n'; release.subtracts = 'n'";
     for (things, keys, cause) in [
-        ("switch 2,1 adds = 'n'", "most = 2", "its `most` is 2"),
+        ("switch 2,1 adds = 'n'", "; most = 2", "its `most` is 2"),
         (&format!("{lever}\nchest 3,1 adds = 'n'"), "", "its triggers bring it only to 2"),
         (
             "switch 2,1 resets = 'n'",
-            "most = 5; count = 4",
+            "; most = 5; count = 4",
             "it starts at 4, and nothing subtracts from it",
         ),
         ("", "", "nothing adds to it"),
     ] {
-        let checked = hall(&format!("{things}\ncounter 2,0 id = 'n'; needs = 3; {keys}"));
+        let checked = hall(&format!("{things}\ncounter 2,0 id = 'n'; needs = 3{keys}"));
         assert_eq!(said(&checked, "short-count"), format!("counter at 2,0 needs 3, but {cause}"));
     }
     let enough =
@@ -196,7 +196,7 @@ fn the_games_own_kinds_and_fields_hide_the_new_ones() {
         );
         assert_eq!(faults(&read(&text)), [""; 0]);
         let mut editor = editor_on(&text);
-        run(&mut editor, "goto 1,0\nset name Clock");
+        run(&mut editor, "goto 1,0 | set name Clock");
         assert!(saved(&editor).contains("moves = 'slow', on = false"), "{}", saved(&editor));
     }
 }
@@ -204,10 +204,11 @@ fn the_games_own_kinds_and_fields_hide_the_new_ones() {
 #[test]
 fn a_lock_in_another_sheet_waits_for_ever_on_a_counter_that_never_fills() {
     let folder = Folder::new();
-    folder.sketch("b.sheet.toml", &format!("{HALL}door 6,1 opened_by = 'a/n'"));
+    folder.sketch("b.sheet.toml", &format!("{HALL}key 2,1 id = 'k'\ndoor 6,1 opened_by = 'a/n'"));
     for (needs, is_stuck) in [(1, false), (2, true)] {
-        let things =
-            format!("plate 3,1 adds = 'n'; resets = 'n'\ncounter 2,0 id = 'n'; needs = {needs}");
+        let things = format!(
+            "plate 3,1 adds = 'n'; resets = 'n'\ncounter 2,0 id = 'n'; needs = {needs}\ndoor 6,1 opened_by = 'b/k'"
+        );
         folder.sketch("a.sheet.toml", &format!("{HALL}{things}"));
         let out = folder.run(&["check", "b", "--format", "short"]).out;
         assert_eq!(out.contains("deadlock"), is_stuck, "{out}");

@@ -270,6 +270,30 @@ pub fn lending_dungeon(seed: u64) -> Dungeon {
     Dungeon { items: reordered(items, &order), has_logic: true, ..dungeon }
 }
 
+/// A walled dungeon whose doors in edges get a button on each side, or now and then on one.
+pub fn buttoned_dungeon(seed: u64) -> Dungeon {
+    let rng = &mut SeededRng::new(seed ^ 0xb077);
+    let mut dungeon = walled_dungeon(seed);
+    let items = &mut dungeon.items;
+    for door in 0..items.len() {
+        let Item { kind: "door", at: (floor, y, x), side: Some(side), .. } = items[door] else {
+            continue;
+        };
+        let (down, across) = [(-1, 0), (0, 1), (1, 0), (0, -1)][side];
+        for (y, x) in [(y, x), (y + down, x + across)] {
+            let row = dungeon.floors[floor].get(y as usize);
+            if row.is_some_and(|row| row.get(x as usize).is_some()) && rng.below(8) > 0 {
+                let actions =
+                    vec![([Action::Toggles, Action::Toggles, Action::Opens][rng.below(3)], door)];
+                items.push(Item { kind: "switch", at: (floor, y, x), actions, ..Item::default() });
+            }
+        }
+    }
+    let mut order: Vec<_> = (0..items.len()).collect();
+    order.sort_by_key(|index| items[*index].at.0);
+    Dungeon { items: reordered(items, &order), ..dungeon }
+}
+
 /// A dungeon of one of the other sorts, with thin walls, air and glass, and most of its doors in
 /// edges.
 pub fn walled_dungeon(seed: u64) -> Dungeon {

@@ -1,5 +1,6 @@
 //! What the checks and `solve` say, through the real binary.
 
+use crawlspace::unstable::travel::{Cancel, play};
 use serde_json::json;
 
 use crate::support::{Folder, faults, read, sample, sketched};
@@ -21,6 +22,21 @@ fn a_soft_lock_describes_its_play_and_gives_its_moves() {
     let story = "a party that spends the only iron key on the door `closet` at 2,2 can never reach an exit; \
                  before that it picks up the iron key at 3,1";
     assert_eq!(fault["message"], story);
+}
+
+#[test]
+fn a_door_with_a_button_on_each_side_is_opened_on_the_way_and_costs_the_search_nothing() {
+    let mut sketch = format!("format 3\n{}\nstart 0,0\nexit 41,0\n", ".".repeat(42));
+    for x in (1..41).step_by(2) {
+        sketch += &format!("door {x},0 id = 'd{x}'; side = 'east'\n");
+        sketch += &format!("switch {x},0 toggles = 'd{x}'\nswitch {},0 toggles = 'd{x}'\n", x + 1);
+    }
+    let checked = sketched(&sketch);
+    let cancel = &Cancel::default();
+    let solution = play::solve(checked.plan(), cancel).unwrap();
+    assert_eq!(solution.play(checked.plan()).unwrap().spelled(), "EpE".repeat(20) + "E");
+    let plays = play::Plays::search(checked.plan(), cancel);
+    assert!(plays.unwrap().unwrap().steps < 100);
 }
 
 #[test]

@@ -366,6 +366,13 @@ fn brute_force_agrees_on_thin_walls_doors_in_edges_and_air() {
 }
 
 #[test]
+fn brute_force_agrees_on_doors_with_a_button_on_each_side() {
+    let coverage = judge_seeds(1000, 3, random::buttoned_dungeon);
+    coverage.assert_at_least(10, &["never-opens", "soft-lock by S", "solved with p"]);
+    coverage.assert_rare(20, "too many states");
+}
+
+#[test]
 fn logic_verdicts_equal_those_of_brute_force() {
     let coverage = judge_seeds(3000, 1, logic_dungeon);
     let wanted = [

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::{Model, Transition};
 use crate::sheet::Place;
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{Bit, BitChange, Cond, Op, PartyMove};
+use crate::travel::play::rules::{Bit, BitChange, Cond, Machine, Op, PartyMove};
 
 /// How the party gives a free bit the value that a move asks for.
 #[derive(Clone, Copy)]
@@ -29,8 +29,11 @@ type Handles = FxHashMap<(Region, Bit, bool), HandlePull>;
 
 impl Model {
     /// Takes each free bit out of the transitions. It then keeps the value that it starts with.
-    pub(super) fn free_bits_with_handles(&mut self) {
-        let handles = self.handles();
+    pub(super) fn free_bits_with_handles(&mut self, machine: &Machine) {
+        let gates = machine.moving_gates().filter_map(|gate| machine.bit_of_gate(gate));
+        let of_gates: FixedBitSet = gates.map(Bit::index).collect();
+        let mut handles = self.handles();
+        handles.retain(|(_, bit, _), _| of_gates.contains(bit.index()));
         let mut free: FixedBitSet = handles.keys().map(|(_, bit, _)| bit.index()).collect();
         if free.is_clear() {
             return;

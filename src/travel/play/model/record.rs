@@ -56,7 +56,7 @@ impl Model {
         let party = Party::begin(sites.machine, plan, start).0;
         let first = PlayState::of(&party, sites.machine, regions, sites.clocks);
         let mut model = Self::with(transitions, regions.count(), first, regions.goals(plan, start));
-        model.free_bits_with_handles();
+        model.free_bits_with_handles(sites.machine);
         Ok(model)
     }
 }

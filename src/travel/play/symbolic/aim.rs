@@ -94,7 +94,7 @@ impl Search<'_> {
         &mut self,
         aim: &Aim,
         enough: Set,
-        rough: Option<Set>,
+        rough: Set,
     ) -> Result<Option<Vec<TransitionId>>, Stopped> {
         let opens = |lock| aim.matching.opens(lock);
         let model = self.shared.with_locks_opening(self.sheet.model, &opens);
@@ -107,9 +107,7 @@ impl Search<'_> {
             model.walk(&guide, budget)
         };
         let budget = &Budget::new(ROUGH_WALK * model.transitions.len(), self.sheet.cancel);
-        if let Some(rough) = rough
-            && let Some(play) = within_budget(walk(self, rough, budget))?
-        {
+        if let Some(play) = within_budget(walk(self, rough, budget))? {
             return Ok(Some(play));
         }
         let only = self.space.only(&aim.state)?;

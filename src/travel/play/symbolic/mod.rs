@@ -165,7 +165,9 @@ impl<'a> Saturator<'a> {
         self.attempt(sharing, survey, |search, _| {
             let won = search.space.on_a_goal(search.reachable)?;
             if let Some(aim) = search.aim_for(won)? {
-                *win = search.play_to(&aim, won, None)?.map(|play| (play, aim.state.region));
+                *win = search
+                    .play_to(&aim, won, search.reachable)?
+                    .map(|play| (play, aim.state.region));
             }
             Ok(())
         })

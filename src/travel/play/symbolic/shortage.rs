@@ -199,7 +199,7 @@ impl Search<'_> {
             self.add_matching(outlook)?;
             let matching = self.matching(&state, &[])?.matching;
             let aim = Aim { state, matching };
-            let fatal = match self.play_to(&aim, stuck, Some(outlook.hopeful))? {
+            let fatal = match self.play_to(&aim, stuck, outlook.hopeful)? {
                 Some(play) if self.ends_lost(&play, outlook, moves)? => {
                     self.list_the_fatal_move(outlook, moves, &play, list)?
                 }

@@ -68,7 +68,7 @@ impl Search<'_> {
             // A play that ends anywhere else may not have the keys to be winning.
             let enough =
                 if self.shared.is_empty() { doomed } else { self.space.only(&aim.state)? };
-            let Some(mut play) = self.play_to(&aim, enough, Some(outlook.hopeful))? else {
+            let Some(mut play) = self.play_to(&aim, enough, outlook.hopeful)? else {
                 is_complete = false;
                 continue;
             };

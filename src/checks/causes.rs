@@ -8,8 +8,8 @@ use super::play::no_way_out::NoWayOut;
 use super::run::Runner;
 use super::{Fault, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, Severity};
-use crate::travel::play::{Blockage, Blockages, Obstacle, Plays};
+use crate::sheet::{Kind, Place, Severity, Thing};
+use crate::travel::play::{self, Blockage, Blockages, Obstacle, Plays};
 use crate::travel::{Cancel, Cancelled, Reason};
 
 /// Gives a cause to each of `faults` that has one, and adds a `cut-off` where no other fault marks
@@ -167,6 +167,13 @@ impl CauseFinder<'_> {
             Obstacle::Gate(gate) | Obstacle::Dangling(gate) => plan.thing(gate),
             _ => return None,
         };
+        if let Obstacle::Gate(key) = blockage.obstacle {
+            let parts = play::causes(plan, key).into_iter().map(|part| plan.thing(part));
+            let lacking = parts.filter(|part| part.missing_fields().next().is_some());
+            if let Some(cause) = local(&Vec::from_iter(lacking.map(Thing::place)), &["bad-field"]) {
+                return Some(cause);
+            }
+        }
         let keyless = gate.lock.as_ref().filter(|lock| plan.keys_of(lock).is_empty());
         if let Some(first) = keyless.and_then(|lock| self.keyless.get(lock.as_str())) {
             return Some(Arc::clone(first));

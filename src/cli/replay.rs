@@ -90,7 +90,7 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<ExitStatus> {
             "After {} the party is at {}, and carries {}.",
             words::count(play.turn, "move"),
             locate(plan, play.party.at),
-            play.party.inventory(&play.machine)
+            play.party.inventory(&play.machine, plan)
         ));
         lines.extend(standing.iter().map(|readout| format!("  {}", tell(plan, readout))));
         for line in lines {

@@ -190,7 +190,7 @@ fn describe_state(plan: &Plan, machine: &Machine, party: &Party) -> Vec<Fact> {
         facts.push(fact(thing.kind_name(), format!("{text} ({place})")));
     }
     if machine.has_items() {
-        facts.insert(timers, fact("holds", party.inventory(machine)));
+        facts.insert(timers, fact("carries", party.inventory(machine, plan)));
     }
     facts
 }
@@ -357,7 +357,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ("opened by", from("opened by")),
         ("shut by", from("shut by")),
         ("toggled by", from("toggled by")),
-        ("worked by", from("worked by")),
+        ("set by", from("worked by")),
         ("turn in", from("turn in")),
         ("unlocks", from("unlocks")),
         ("holds", from("holds")),
@@ -406,7 +406,7 @@ fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
             WireAction::Opens => "opened by",
             WireAction::Shuts => "shut by",
             WireAction::Toggles => "toggled by",
-            _ => "worked by",
+            _ => "set by",
         },
     }
 }

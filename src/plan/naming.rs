@@ -39,8 +39,11 @@ impl Plan {
     pub(crate) fn holder_names(&self, gate: ThingKey) -> String {
         let floor = self.thing(gate).floor;
         let holders = self.circuit().gate(gate).holders();
-        let ids = holders.iter().filter_map(|holder| self.thing(*holder).id.as_ref());
-        words::list(ids.map(|id| self.link_name(&id.link(), floor)))
+        let name = |holder: &Thing| match &holder.id {
+            Some(id) if holder.is_plate() => self.link_name(&id.link(), floor),
+            _ => self.seen_from(holder, floor),
+        };
+        words::list(holders.iter().map(|holder| name(self.thing(*holder))))
     }
 
     /// `iron key`, or just `gem` for a type that no door takes and that is no key to look at: one

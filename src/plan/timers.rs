@@ -39,16 +39,17 @@ impl Plan {
         found
     }
 
-    /// The gates that a timer may go on moving for ever.
-    pub(crate) fn restless_gates(&self) -> BTreeSet<ThingKey> {
+    /// The timers that may run again and again for ever, and the gates that they move.
+    pub(crate) fn restless_things(&self) -> BTreeSet<ThingKey> {
         let runs = self.longest_runs();
-        let mut gates = BTreeSet::new();
+        let mut things = BTreeSet::new();
         for endless in self.timers().filter(|timer| !runs.contains_key(timer)) {
             for timer in self.timers_from(endless) {
-                gates.extend(self.gates_moved_by(timer));
+                things.insert(timer);
+                things.extend(self.gates_moved_by(timer));
             }
         }
-        gates
+        things
     }
 
     /// The gates and covers that a trigger works, by itself or through counters and sequences.

@@ -354,6 +354,11 @@ impl Kind {
         self.entry().name
     }
 
+    /// The kind that has exactly this name.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     /// The kind that another word stands for, such as `lever`.
     pub(crate) fn also_called(word: &str) -> Option<Self> {
         let is_called = |kind: &Self| {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use toml::Value;
 
 use super::{
-    Field, FieldType, Id, KindTag, Offset, OwnField, OwnKind, Place, Square, Thing, value,
+    Field, FieldType, Id, Kind, KindTag, Offset, OwnField, OwnKind, Place, Square, Thing, value,
 };
 
 impl Thing {
@@ -25,6 +25,15 @@ impl Thing {
 
     pub(crate) fn own_kind(&self) -> Option<&Arc<OwnKind>> {
         self.own.as_ref()?.definition.as_ref()
+    }
+
+    /// The built-in kind that it is meant to be, although its sheet's format lacks that.
+    pub(crate) fn too_new_kind(&self) -> Option<Kind> {
+        let meant = match self.own_kind() {
+            Some(definition) => definition.like?,
+            None => Kind::named(self.own.as_ref()?.name.as_str())?,
+        };
+        (meant != self.kind).then_some(meant)
     }
 
     pub(crate) fn own_fields(&self) -> &[OwnField] {

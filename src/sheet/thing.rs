@@ -205,6 +205,12 @@ impl Thing {
         self.is_plate() && self.pressed_by.is_none_or(|only| only == presser)
     }
 
+    /// The keys that it lacks, and does nothing without.
+    pub(crate) fn missing_fields(&self) -> impl Iterator<Item = Field> {
+        let fields = self.kind.entry().fields.iter().copied();
+        fields.filter(|field| field.is_required() && field.get(self).is_none())
+    }
+
     /// A counter's greatest count.
     pub(crate) fn greatest_count(&self) -> u8 {
         self.most.or(self.needs).unwrap_or(0)

@@ -85,7 +85,7 @@ impl Sheet {
     fn blank_for(&self, thing: &Thing, definition: Option<&Arc<OwnKind>>) -> Thing {
         let name = thing.kind_name();
         if definition.is_none()
-            && let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name() == name)
+            && let Some(kind) = Kind::named(name)
             && self.format.has_kind(kind)
         {
             return Thing::new(kind, thing.place());

@@ -52,11 +52,14 @@ pub fn run(scorecard: &mut Scorecard) {
     }
     let with_door = |keys: &str| {
         let door = large.replacen("kind = \"door\"\n", &format!("kind = \"door\"\n{keys}\n"), 1);
-        format!("format = 2\n{door}")
+        format!("format = 3\n{door}")
     };
     compare("large with a secret door", with_door("secret = true"), &large, 3.0);
     let lever = "\n[[floor.thing]]\nkind = 'switch'\nat = [3, 3]\ntoggles = 'd'\n";
     compare("large with a lever", with_door("id = 'd'") + lever, &large, 3.0);
+    let timer = "\n[[floor.thing]]\nkind = 'switch'\nat = [3, 3]\nstarts = 't'\n
+        [[floor.thing]]\nid = 't'\nkind = 'timer'\nat = [0, 0]\nmoves = 20\n";
+    compare("large with a timed door", with_door("held_by = 't'") + timer, &large, 3.0);
     compare_searches(&large);
     #[cfg(unix)]
     time_the_verdict(scorecard, folder, &game);

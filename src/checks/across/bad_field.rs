@@ -50,8 +50,8 @@ enum FieldFlaw {
 
 fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Findings) {
     let mut add = |name: &str, flaw| found.add(BadField { thing: key, key: name.to_owned(), flaw });
-    for &field in thing.kind.entry().fields.iter().filter(|field| field.is_required()) {
-        if field.get(thing).is_none() && !thing.unknown.contains_key(field.name()) {
+    for field in thing.missing_fields() {
+        if !thing.unknown.contains_key(field.name()) {
             add(field.name(), FieldFlaw::Missing);
         }
     }

@@ -47,6 +47,10 @@ fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings)
         // A link to nothing is left to `broken-link`, and what a door waits for to
         // `unknown-trigger`.
         let Some((_, named)) = plan.find(link.as_str()) else { continue };
+        // Its `unknown-kind` says that it needs a later format.
+        if named.too_new_kind().is_some() {
+            continue;
+        }
         let (trigger, target) = kind.owner_and_named(thing, named);
         if kind != WireKind::OpenedBy && !plan.wire_works(kind, trigger, target) {
             found.add(BadWire { owner: key, kind, link: link.clone() });

@@ -55,10 +55,7 @@ fn meant<'a>(plan: &'a Plan, thing: &Thing) -> Option<&'a str> {
 /// The later format in which its kind would be known and would work, if there is one.
 fn needed_format(plan: &Plan, thing: &Thing) -> Option<SheetFormat> {
     let sheet = plan.sheet();
-    if let Some(definition) = thing.own_kind() {
-        return Some(sheet.format.with_kind(definition.built_in()));
-    }
-    if let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name() == thing.kind_name()) {
+    if let Some(kind) = thing.too_new_kind() {
         return Some(sheet.format.with_kind(kind));
     }
     let kinds = sheet.unknown.get(OwnKind::TABLE)?;

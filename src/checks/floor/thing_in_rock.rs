@@ -30,12 +30,9 @@ the thing to the nearest open square.",
 struct ThingInRock(ThingKey);
 
 fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    let kind = thing.too_new_kind().unwrap_or(thing.kind);
     found.add_if(
-        if thing.kind.may_lie_in_rock() {
-            !floor.contains(thing.at)
-        } else {
-            !floor.is_open(thing.at)
-        },
+        if kind.may_lie_in_rock() { !floor.contains(thing.at) } else { !floor.is_open(thing.at) },
         ThingInRock(key),
     );
 }

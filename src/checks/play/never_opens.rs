@@ -60,6 +60,10 @@ fn why_logic_fails(plan: &Plan, gate: ThingKey) -> Option<String> {
     let first = causes.iter().find(|it| it.kind.is_logic() || it.kind == Kind::Socket)?;
     let named = plan.seen_from(first, floor);
     Some(match first.kind {
+        Kind::Counter if play::may_need_weights(plan, gate) => format!(
+            "no play leaves {named} at {}; a plate counts only while the party or a weight is on it",
+            first.needs?
+        ),
         Kind::Counter => format!("no play leaves {named} at {}", first.needs?),
         Kind::Sequence => format!("no play completes {named}"),
         Kind::Timer => format!("no play starts {named}"),

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, Severity, words};
+use crate::sheet::{Kind, Place, Presser, Severity, WireKind, words};
 use crate::travel::play::{self, OtherTraps, PartyMove, Plays, RunningTimer, Speller, Trap};
 
 pub(crate) static CHECK: Check = Check {
@@ -140,6 +140,20 @@ fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
     if falls || drops { "there is no way up" } else { "there is no way back" }
 }
 
+/// What leaving a square does by the `release` of its plate, such as `shuts the door at 3,3`.
+fn stepping_off(plan: &Plan, place: Place) -> Option<String> {
+    let mut things = plan.floor(place.floor).things_at(place.square);
+    let (plate, _) = things.find(|(_, it)| it.is_pressed_by(Presser::Party) && !it.once)?;
+    let mut actions = Vec::new();
+    for wire in plan.circuit().wires_on(plate) {
+        if let WireKind::Releases(action) = wire.kind {
+            let target = plan.seen_from(plan.thing(wire.target), place.floor);
+            actions.push(format!("{} {target}", action.verb()));
+        }
+    }
+    if actions.is_empty() { None } else { Some(words::list(actions)) }
+}
+
 impl Violation for SoftLock {
     fn message(&self, context: CheckContext) -> Message {
         let plan = context.plan;
@@ -167,8 +181,19 @@ impl Violation for SoftLock {
             text += &format!(": {}", dead_end(plan, trap));
         }
         if let Some(RunningTimer { timer, left }) = trap.running {
-            let timer = plan.seen_from(plan.thing(timer), from.floor);
-            text += &format!(": {timer} then has only {} left", words::count(left, "move"));
+            let named = |key| plan.seen_from(plan.thing(key), from.floor);
+            let gates = plan.gates_moved_by(timer);
+            let works = gates.first().map(|gate| format!(", which works {},", named(*gate)));
+            let left = words::count(left, "move");
+            text += &format!(
+                ": {}{} then has only {left} left",
+                named(timer),
+                works.unwrap_or_default()
+            );
+        } else if let Some(release) =
+            stepping_off(plan, to).filter(|_| !trap.is_dead_end && to != from)
+        {
+            text += &format!(": stepping off it {release}");
         }
         if let Some(door) = trap.short_at {
             text += &format!(": it can be left with no key for {}", plan.located(plan.thing(door)));

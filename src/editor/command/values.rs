@@ -219,6 +219,7 @@ impl Word for Count {
     fn parse(word: &str) -> Outcome<Self> {
         match word.parse::<u16>() {
             Ok(count @ 1..) => Ok(Self(count.into())),
+            Ok(0) => Err("a count is 1 or more".to_owned()),
             _ => Err(format!("{} is not a count from 1 to 65535", words::quoted(word))),
         }
     }

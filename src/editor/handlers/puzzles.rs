@@ -55,6 +55,7 @@ pub(crate) fn timed_door(
     let moves = u8::try_from(moves).map_err(|_| "`moves`: a timer runs for 1 to 255 moves")?;
 
     let near = trigger.place();
+    let before = shared.and_then(|timer| plan.thing(timer).moves).filter(|before| *before != moves);
     let action = first_move(plan, ends.target);
     let timer = editor.edit(|draft, rng| {
         let timer = match shared {
@@ -68,6 +69,9 @@ pub(crate) fn timed_door(
         Ok(timer)
     })?;
     say_made(editor, timer, shared.is_none());
+    if let Some(before) = before {
+        editor.say_also(format!("it ran for {before} moves, and now runs for {moves}"));
+    }
     editor.say_also(hint);
     Ok(())
 }

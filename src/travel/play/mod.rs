@@ -36,7 +36,7 @@ use std::sync::{Arc, LazyLock};
 use fixedbitset::FixedBitSet;
 
 pub(crate) use blockages::{Blockage, Blockages, ShortTimer};
-pub(crate) use openers::{can_move, causes, openers};
+pub(crate) use openers::{can_move, causes, may_need_weights, openers};
 pub use order::UnlockOrder;
 pub use rules::PartyMove;
 pub(crate) use rules::{Happening, Machine, Party, Reading};
@@ -130,7 +130,7 @@ pub struct Trap {
     pub lacking: Vec<ThingKey>,
     /// A lock for which the party can then be left with no key, where keys are shared.
     pub short_at: Option<ThingKey>,
-    /// The timer that the party was racing, if the move only loses it time.
+    /// The timer that the party is racing after the move.
     pub running: Option<RunningTimer>,
     /// Whether no way leads from where it ends to a goal, whatever the gates do.
     pub is_dead_end: bool,

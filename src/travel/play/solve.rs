@@ -107,5 +107,5 @@ fn witness(sheet: &Prepared, (deeds, goal): &Win) -> Result<Witness, Cancelled> 
     let nearest = exits
         .min_by_key(|exit| (exit.floor != after.at.floor, exit.square.distance(after.at.square)));
     witness.0.extend(nearest.map(Leg::walk_to));
-    Ok(witness)
+    Ok(witness.hurried(sheet.machine, sheet.plan))
 }

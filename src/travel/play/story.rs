@@ -10,7 +10,7 @@ const MOST_GATES: usize = 4;
 /// A timer that never stops is told of only while the party is this near to a gate that it moves.
 const EARSHOT: i32 = 3;
 
-/// A phrase for each thing that happens in one move. The last one says what that has done to
+/// A phrase for each thing that happens in one move. The last deed says what all that has done to
 /// counters, sequences, timers and gates.
 pub(crate) fn narrate(
     machine: &Machine,
@@ -20,7 +20,17 @@ pub(crate) fn narrate(
     happenings: &[Happening],
 ) -> Vec<String> {
     let narrator = Narrator { machine, plan, before, after, happenings };
-    let mut phrases: Vec<_> = happenings.iter().filter_map(|it| narrator.phrase(*it)).collect();
+    let mut phrases = Vec::new();
+    // Being carried moves nothing, unless it is onto a plate or off one.
+    let mut last_deed = None;
+    for &happening in happenings {
+        if let Some(phrase) = narrator.phrase(happening) {
+            if !matches!(happening, Happening::Carried(_)) {
+                last_deed = Some(phrases.len());
+            }
+            phrases.push(phrase);
+        }
+    }
     if phrases.is_empty() && !machine.holds_a_gate(before.at) && !machine.holds_a_gate(after.at) {
         return phrases;
     }
@@ -30,13 +40,15 @@ pub(crate) fn narrate(
     if !effects.is_empty() {
         let (way, plate) =
             if machine.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
-        let cause = phrases
-            .pop()
-            .unwrap_or_else(|| format!("steps {way} the plate at {}", narrator.place(plate)));
+        if phrases.is_empty() {
+            phrases.push(format!("steps {way} the plate at {}", narrator.place(plate)));
+        }
+        let index = last_deed.unwrap_or(phrases.len() - 1);
+        let cause = &mut phrases[index];
         let has_a_list = effects.iter().any(|effect| effect.contains(" and "));
         let effects = if has_a_list { effects.join(", and ") } else { words::list(effects) };
         let joint = if cause.contains(", which ") { " and" } else { ", which" };
-        phrases.push(format!("{cause}{joint} {effects}"));
+        *cause += &format!("{joint} {effects}");
     }
     phrases
 }
@@ -208,10 +220,10 @@ impl Narrator<'_> {
         clauses
     }
 
-    /// Whether a timer moves only gates that are for ever moving, and none of them is near.
+    /// Whether a timer may never stop, and moves no gate that is near.
     fn ticks_unheard(&self, timer: ThingKey) -> bool {
-        let gates = self.plan.gates_moved_by(timer);
-        gates.iter().all(|gate| self.machine.is_restless(*gate) && !self.is_in_earshot(*gate))
+        self.machine.is_restless(timer)
+            && !self.plan.gates_moved_by(timer).into_iter().any(|gate| self.is_in_earshot(gate))
     }
 
     fn is_in_earshot(&self, gate: ThingKey) -> bool {

@@ -30,6 +30,8 @@ impl Leg {
     }
 }
 
+/// Of how many spells of waiting it is tried whether a solution needs them.
+const MOST_HURRIED: usize = 32;
 /// No phase is longer in coming, unless the witness is from another plan.
 const LONGEST_WAIT: usize = 1_000_000;
 
@@ -73,6 +75,27 @@ impl<'a> Speller<'a> {
 }
 
 impl Witness {
+    /// The same play without the waits that it can do without, and still end on an exit. The search
+    /// spends a race's spare moves in waiting.
+    pub(super) fn hurried(mut self, machine: &Machine, plan: &Plan) -> Self {
+        let is_wait = |leg: &Leg| leg.then == Some(PartyMove::Wait);
+        if !self.0.iter().any(is_wait) || self.0.iter().any(|leg| !leg.phase.is_empty()) {
+            return self;
+        }
+        let walker = &mut Walker::new(plan, machine);
+        let mut end = self.0.len();
+        for _ in 0..MOST_HURRIED {
+            let Some(last) = self.0[..end].iter().rposition(is_wait) else { break };
+            end = self.0[..last].iter().rposition(|leg| !is_wait(leg)).map_or(0, |leg| leg + 1);
+            let quicker = Self([&self.0[..end], &self.0[last + 1..]].concat());
+            let outcome = quicker.follow(machine, plan, walker);
+            if outcome.is_some_and(|(_, at)| super::exits(plan).any(|exit| exit == at)) {
+                self = quicker;
+            }
+        }
+        self
+    }
+
     /// The moves of each leg. `None` only if it was found in another plan.
     fn moves(
         &self,
@@ -80,6 +103,16 @@ impl Witness {
         plan: &Plan,
         walker: &mut Walker,
     ) -> Option<Vec<Vec<PartyMove>>> {
+        Some(self.follow(machine, plan, walker)?.0)
+    }
+
+    /// The moves of each leg, and the square that they end on.
+    fn follow(
+        &self,
+        machine: &Machine,
+        plan: &Plan,
+        walker: &mut Walker,
+    ) -> Option<(Vec<Vec<PartyMove>>, Place)> {
         let mut party = Party::begin(machine, plan, plan.start()?.1.place()).0;
         let mut legs = Vec::new();
         for leg in &self.0 {
@@ -91,8 +124,8 @@ impl Witness {
             // Nothing that matters happens before the last move of a walk, unless time passes.
             let skipped =
                 if machine.timers().is_empty() { moves.len().saturating_sub(1) } else { 0 };
-            for (from, party_move) in path.iter().zip(&moves).skip(skipped) {
-                party.at = *from;
+            party.at = path.get(skipped).copied().unwrap_or(party.at);
+            for party_move in &moves[skipped..] {
                 party = party.after(machine, plan, *party_move)?.0;
             }
             while leg
@@ -112,7 +145,7 @@ impl Witness {
             }
             legs.push(moves);
         }
-        Some(legs)
+        Some((legs, party.at))
     }
 
     /// `None` only if it was found in another plan.

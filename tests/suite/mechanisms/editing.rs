@@ -141,7 +141,7 @@ fn a_chase_speaks_of_carrying_only_where_there_is_something_to_carry() {
         press(&mut editor, "C");
         assert!(shows(&mut editor, "pull"), "{sketch}");
         assert_eq!(shows(&mut editor, "put down"), has_weight, "{sketch}");
-        assert_eq!(shows(&mut editor, "holds"), has_weight, "{sketch}");
+        assert_eq!(shows(&mut editor, "carries"), has_weight, "{sketch}");
     }
 }
 

@@ -42,7 +42,7 @@ fn a_door_that_shuts_too_soon_says_how_long_the_way_is() {
 
 #[test]
 fn the_fix_for_a_short_timer_counts_what_must_be_done_on_the_way() {
-    let things = "switch 2,1 opens = 'gate'; starts = 'sand'\ntimer 2,0 id = 'sand'; moves = 2; shuts = ['gate', 'near']
+    let things = "switch 2,1 opens = 'gate'; shuts = 'near'; starts = 'sand'\ntimer 2,0 id = 'sand'; moves = 2; shuts = 'gate'
         switch 3,1 opens = 'near'\ndoor 4,1 id = 'near'\ndoor 7,1 id = 'gate'";
     let mut editor = editor(&format!("{HALL}{things}"));
     run(&mut editor, "goto 7,1 | fix");
@@ -63,9 +63,51 @@ fn a_party_that_dawdles_is_told_what_time_it_had_left() {
     let text = said(&checked, "soft-lock");
     assert!(
         text.contains("a party that waits at")
-            && text.contains("the timer `sand` at 2,0 then has only"),
+            && text.contains("the timer `sand` at 2,0, which works the door at 6,1, then has only"),
         "{text}"
     );
+}
+
+#[test]
+fn a_closet_that_shuts_blames_its_timer_and_a_plate_its_release() {
+    let closet = "format 3\n......\nexit 0,0\nstart 1,0\nswitch 2,0 starts = 't'
+        timer 0,0 id = 't'; moves = 9\ndoor 3,0 held_by = 't'";
+    let text = said(&sketched(closet), "soft-lock");
+    assert!(text.contains("timer `t` at 0,0") && !text.contains("no way back"), "{text}");
+    let plate =
+        "format 3\n.....\nplate 0,0 release.shuts = 'd'\nstart 1,0\ndoor 3,0 id = 'd'\nexit 4,0";
+    let text = said(&sketched(plate), "soft-lock");
+    assert!(text.contains("stepping off it shuts the door `d` at 3,0"), "{text}");
+}
+
+#[test]
+fn a_replay_credits_each_timer_with_what_it_does() {
+    let folder = Folder::new();
+    let things = "switch 1,1 starts = 'a'\ntimer 1,0 id = 'a'; moves = 1; starts = 'b'
+        timer 2,0 id = 'b'; moves = 1; opens = 'hole'\npit 3,1 id = 'hole'; to = 'foot'\nnote 5,1 id = 'foot'";
+    folder.sketch("a.sheet.toml", &format!("{HALL}{things}"));
+    let out = folder.run_ok(&["replay", "a", "pEE"]);
+    assert!(out.contains("`a` at 1,0 run out, which starts the timer `b`"), "{out}");
+    assert!(out.contains("`b` at 2,0 run out, which opens the pit"), "{out}");
+}
+
+#[test]
+fn a_solution_does_not_wait_for_nothing() {
+    let checked = hall(&timed_door(12));
+    let solution = play::solve(checked.plan(), &Cancel::default()).unwrap();
+    assert_eq!(solution.play(checked.plan()).unwrap().spelled(), "EpEEEEEE");
+}
+
+#[test]
+fn one_slip_in_a_timer_is_one_fault() {
+    let unfolded = |checked: &CheckedDocument| -> Vec<_> {
+        let faults = checked.faults().map(|found| found.fault);
+        faults.filter(|fault| fault.cause.is_none()).map(|fault| fault.check.code).collect()
+    };
+    assert_eq!(unfolded(&hall(&timed_door(0))), ["bad-field"]);
+    let old = sketched(&format!("{}{}", HALL.replace("format 3", "format 2"), timed_door(4)));
+    let codes = unfolded(&old);
+    assert!(!codes.contains(&"bad-wire") && !codes.contains(&"thing-in-rock"), "{codes:?}");
 }
 
 #[test]

@@ -282,7 +282,9 @@ pub fn buttoned_dungeon(seed: u64) -> Dungeon {
         let (down, across) = [(-1, 0), (0, 1), (1, 0), (0, -1)][side];
         for (y, x) in [(y, x), (y + down, x + across)] {
             let row = dungeon.floors[floor].get(y as usize);
-            if row.is_some_and(|row| row.get(x as usize).is_some()) && rng.below(8) > 0 {
+            if row.is_some_and(|row| row.get(x as usize).is_some_and(Option::is_some))
+                && rng.below(8) > 0
+            {
                 let actions =
                     vec![([Action::Toggles, Action::Toggles, Action::Opens][rng.below(3)], door)];
                 items.push(Item { kind: "switch", at: (floor, y, x), actions, ..Item::default() });

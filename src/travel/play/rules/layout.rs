@@ -192,7 +192,7 @@ impl<'a> Layout<'a> {
             }
         }
         self.machine.timers.sort_by_key(|timer| plan.file_order(*timer));
-        self.machine.restless_gates.extend(plan.restless_gates());
+        self.machine.restless.extend(plan.restless_things());
     }
 
     fn add_state(&mut self, key: ThingKey, first: usize, greatest: usize, on_at: Option<usize>) {

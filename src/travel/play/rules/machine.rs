@@ -32,8 +32,8 @@ pub struct Machine {
     pub(super) states: BTreeMap<ThingKey, StateBits>,
     /// In file order.
     pub(super) timers: Vec<ThingKey>,
-    /// The gates that a timer may go on moving for ever.
-    pub(super) restless_gates: FxHashSet<ThingKey>,
+    /// The timers that may run again and again for ever, and the gates that they move.
+    pub(super) restless: FxHashSet<ThingKey>,
     pub(super) plates: FxHashMap<ThingKey, PlateSite>,
     /// For a trigger, the gates that wait for it and have a bit of their own.
     pub(super) awaited_by: FxHashMap<ThingKey, Vec<ThingKey>>,
@@ -183,9 +183,9 @@ impl Machine {
         &self.timers
     }
 
-    /// Whether a timer may go on moving a gate for ever.
-    pub(crate) fn is_restless(&self, gate: ThingKey) -> bool {
-        self.restless_gates.contains(&gate)
+    /// Whether a timer may run again and again for ever, or a gate is moved by one that may.
+    pub(crate) fn is_restless(&self, thing: ThingKey) -> bool {
+        self.restless.contains(&thing)
     }
 
     /// The number that a thing which is on or off remembers. It must be no plate and no button.

@@ -260,15 +260,16 @@ impl Party {
     }
 
     /// What it carries: `2 iron keys and 1 weight`, or `nothing`.
-    pub(crate) fn inventory(&self, machine: &Machine) -> String {
+    pub(crate) fn inventory(&self, machine: &Machine, plan: &Plan) -> String {
         let mut items = Vec::new();
         for key_type in machine.key_types.keys() {
             let carried = self.keys(machine, key_type);
+            let item = plan.item_name(key_type);
             if carried.has_kept {
-                items.push(format!("the {key_type} key"));
+                items.push(format!("the {item}"));
             }
             if carried.spare > 0 {
-                items.push(words::count(carried.spare, &format!("{key_type} key")));
+                items.push(words::count(carried.spare, &item));
             }
         }
         let weights = self.weights_carried(machine);

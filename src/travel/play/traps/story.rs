@@ -56,7 +56,9 @@ pub(super) fn trap(
     let last_deeds = told.deeds.pop().map(|deed| deed.phrases).unwrap_or_default();
     let budget = Budget::new(BUDGET, sheet.cancel);
     let teller = Storyteller { sheet, blunder, fatal, told: &told, budget };
-    let is_dead_end = plight.and_then(|plight| plight.lack.as_ref()).is_some_and(Lack::is_dead_end);
+    // The way back may have been open, and the time too short.
+    let lack = plight.and_then(|plight| plight.lack.as_ref());
+    let is_dead_end = lack.is_some_and(Lack::is_dead_end) && !sheet.regions.is_racing(fatal.from);
     let is_shut = |door: &ThingKey| !told.before.finds_open(sheet.machine, *door);
     let spends_a_key = fatal.barriers.iter().any(is_shut);
     let lacking = if spends_a_key || is_dead_end { Vec::new() } else { teller.left_behind()? };
@@ -69,7 +71,7 @@ pub(super) fn trap(
     let settings = &told.after.settings;
     let racing = sheet.clocks.running(sheet.machine, settings).next();
     let running = racing
-        .filter(|_| last_deeds.is_empty() && !is_dead_end)
+        .filter(|_| !is_dead_end)
         .map(|timer| RunningTimer { timer, left: sheet.machine.register(timer).value(settings) });
     Ok(Trap {
         short_at,

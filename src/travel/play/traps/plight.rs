@@ -8,7 +8,7 @@ use crate::sheet::ThingKey;
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::drift::{Component, Drift};
-use crate::travel::play::model::{Bound, Model, PlayState, Prepared};
+use crate::travel::play::model::{Bound, PlayState, Prepared};
 use crate::travel::play::regions::Region;
 
 /// How things stand with a party that has lost.
@@ -37,7 +37,7 @@ impl Lack {
 
 impl Plight {
     pub(crate) fn of(sheet: &Prepared, lost: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
-        let Prepared { plan, machine, model, .. } = *sheet;
+        let Prepared { plan, machine, regions, model, .. } = *sheet;
         budget.spend(4 * (model.transitions.len() + model.regions()))?;
         let bound = Bound::from(model, lost, budget)?;
         let made = bound.transitions.ones().map(|id| &model.transitions[id]);
@@ -47,14 +47,18 @@ impl Plight {
             return Ok(Self { place: vec![drift.landing], lack: None, deciding_bits });
         }
 
-        let onward = leading_to_a_goal(model, &bound.regions);
+        // A door that only a timer holds is a way too, although only a racing party goes through it.
+        let resting = |region| regions.resting(region);
+        let mut near = FixedBitSet::with_capacity(model.regions());
+        near.extend(bound.regions.ones().map(|index| resting(Region(index as u32)).index()));
+        let onward = leading_to_a_goal(sheet, &near);
         let mut lack = Lack::default();
         for way in model
             .transitions
             .iter()
-            .filter(|it| bound.regions[it.from.index()] && onward[it.to.index()])
+            .filter(|it| near[resting(it.from).index()] && onward[resting(it.to).index()])
         {
-            lack.barred.insert(way.to);
+            lack.barred.insert(resting(way.to));
             for op in &way.ops {
                 op.mark_bits(&mut deciding_bits);
             }
@@ -83,11 +87,11 @@ impl Plight {
 
 /// The regions from which, with every gate out of the way, a goal can be reached without entering
 /// `avoided`.
-fn leading_to_a_goal(model: &Model, avoided: &FixedBitSet) -> FixedBitSet {
-    let prior = Adjacency::new(
-        model.regions(),
-        model.transitions.iter().map(|it| (it.to, it.from)).collect(),
-    );
+fn leading_to_a_goal(sheet: &Prepared, avoided: &FixedBitSet) -> FixedBitSet {
+    let Prepared { regions, model, .. } = *sheet;
+    let backwards =
+        model.transitions.iter().map(|it| (regions.resting(it.to), regions.resting(it.from)));
+    let prior = Adjacency::new(model.regions(), backwards.collect());
     let mut leading = FixedBitSet::with_capacity(model.regions());
     let mut waiting: Vec<_> = model.goals().collect();
     while let Some(region) = waiting.pop() {

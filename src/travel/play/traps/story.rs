@@ -56,9 +56,7 @@ pub(super) fn trap(
     let last_deeds = told.deeds.pop().map(|deed| deed.phrases).unwrap_or_default();
     let budget = Budget::new(BUDGET, sheet.cancel);
     let teller = Storyteller { sheet, blunder, fatal, told: &told, budget };
-    // The way back may have been open, and the time too short.
-    let lack = plight.and_then(|plight| plight.lack.as_ref());
-    let is_dead_end = lack.is_some_and(Lack::is_dead_end) && !sheet.regions.is_racing(fatal.from);
+    let is_dead_end = plight.and_then(|plight| plight.lack.as_ref()).is_some_and(Lack::is_dead_end);
     let is_shut = |door: &ThingKey| !told.before.finds_open(sheet.machine, *door);
     let spends_a_key = fatal.barriers.iter().any(is_shut);
     let lacking = if spends_a_key || is_dead_end { Vec::new() } else { teller.left_behind()? };

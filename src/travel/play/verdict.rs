@@ -154,7 +154,9 @@ impl Answers {
     fn saturate(&mut self, sheet: &Prepared, method: Method) -> Result<(), Cancelled> {
         let saturator = &Saturator::new(sheet, &self.survey);
         for sharing in saturator.tries(method) {
-            if !self.is_settled() {
+            // That try counts every key, which is too much to pay for the traps alone.
+            let is_needless = sharing == Sharing::Weights && self.survey.unproven().is_empty();
+            if !self.is_settled() && !is_needless {
                 self.try_with(saturator, sharing)?;
             }
         }

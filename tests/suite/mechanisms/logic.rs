@@ -287,6 +287,25 @@ fn a_timer_costs_nothing_where_it_does_not_matter() {
 }
 
 #[test]
+fn gates_that_blink_far_apart_are_judged_apart() {
+    let mut sketch = format!("format 3\n{}#..\nstart 0,0\nexit 161,0\n", ".".repeat(162));
+    for number in 0..40 {
+        let kind = ["pit", "door"][number % 2];
+        let wires = format!("starts = 't{number}'; toggles = 'g{number}'");
+        sketch +=
+            &format!("timer 0,0 id = 't{number}'; moves = {}; on = true; {wires}\n", 2 + number);
+        sketch += &format!("{kind} {},0 id = 'g{number}'\n", 4 * number + 2);
+    }
+    // No play comes to this one, and it opens all the same.
+    sketch += "timer 0,0 id = 't'; moves = 3; on = true; starts = 't'; toggles = 'far'\ndoor 164,0 id = 'far'";
+    let checked = sketched(&sketch);
+    let plays = plays(&checked);
+    assert!(plays.unproven.is_empty() && plays.traps.is_empty() && plays.never_opening.is_empty());
+    let solution = play::solve(checked.plan(), &Cancel::default()).unwrap();
+    assert_eq!(solution.play(checked.plan()).unwrap().path.last().unwrap().square.x, 161);
+}
+
+#[test]
 fn a_timed_door_among_a_thousand_things_gets_a_full_answer() {
     let lattice = models::lattice(324, 324, Some(1_000), false);
     let timed = lattice.replacen("kind = \"door\"\n", "kind = \"door\"\nheld_by = 't'\n", 1);

@@ -129,8 +129,8 @@ impl Clockwork {
         }
     }
 
-    /// Each square where the party may have just disturbed it or begun to play, with the most moves
-    /// that it then takes to settle.
+    /// Each square where the party may have just disturbed it, or begin to play before it has settled,
+    /// with the most moves that it then takes to settle.
     fn moves_to_settle(&self, sheet: &Untimed) -> Result<Vec<(Place, usize)>, Stopped> {
         let timers = sheet.in_file_order(&self.timers);
         let rules = sheet.rules(&timers);
@@ -166,7 +166,11 @@ impl Clockwork {
 
         let tails =
             if next.len() == list.len() { tails(&next) } else { vec![usize::MAX; list.len()] };
-        let mut origins = vec![(sheet.first.at, tails[0])];
+        let mut origins = Vec::new();
+        // Otherwise all the clockworks of a sheet would meet on its start.
+        if tails[0] > 0 || (next[0] != 0 && sheet.has_pit(sheet.first.at)) {
+            origins.push((sheet.first.at, tails[0]));
+        }
         for disturbance in disturbances {
             let longest = disturbance.results.iter().map(|result| tails[*result]).max();
             origins.extend(longest.map(|moves| (disturbance.end, moves)));

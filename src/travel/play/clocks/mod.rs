@@ -27,6 +27,9 @@ use cycles::Clockwork;
 pub(crate) struct Clocks {
     clockworks: Vec<Clockwork>,
     races: Vec<Race>,
+    /// The timers of each clockwork that may open a door while the party waits on the start, far from
+    /// it. They are in file order.
+    drifting: Vec<Vec<ThingKey>>,
     /// For a square, the timers of its clockwork, in file order.
     at_rest: BTreeMap<Place, Vec<ThingKey>>,
     /// For a square where the party may be racing: those, and the timers that it may be racing.
@@ -99,6 +102,11 @@ impl Clocks {
         }
         cycles::widen(&mut clockworks, sheet, &races)?;
         for clockwork in &clockworks {
+            if !clockwork.squares.contains(&sheet.first.at)
+                && sheet.opens_doors_unaided(&clockwork.timers)
+            {
+                clocks.drifting.push(sheet.in_file_order(&clockwork.timers));
+            }
             for &square in &clockwork.squares {
                 clocks.at_rest.insert(square, sheet.in_file_order(&clockwork.timers));
             }
@@ -146,6 +154,12 @@ impl Clocks {
             return BTreeSet::new();
         }
         bits_of(ops).iter().filter_map(|bit| self.race_timers.get(bit)).copied().collect()
+    }
+
+    /// The sets of timers that the search lets count down by themselves on the start. No way depends
+    /// on that, but a door that no play comes to may open by it.
+    pub(crate) fn drifting(&self) -> &[Vec<ThingKey>] {
+        &self.drifting
     }
 
     /// For each race, the bits that its timers read or change.
@@ -224,6 +238,13 @@ impl<'a> Untimed<'a> {
         let range = range::within(self, origins)?;
         let timers = self.plan.timers_from(timer);
         Ok(Race { bits: self.bits_used_by(&timers)?, timers, starts, range })
+    }
+
+    /// Whether any of some timers runs from the beginning, and any moves a door or a cover.
+    fn opens_doors_unaided(&self, timers: &BTreeSet<ThingKey>) -> bool {
+        let runs = |timer: &ThingKey| self.machine.register(*timer).value(&self.first.settings) > 0;
+        let mut gates = timers.iter().flat_map(|timer| self.plan.gates_moved_by(*timer));
+        timers.iter().any(runs) && gates.any(|gate| self.plan.thing(gate).kind.is_barrier())
     }
 
     /// The bits that counting some timers down reads or changes.

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Prepared, Transition, TransitionId};
+use super::{Prepared, Transition, TransitionId, run};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place};
 use crate::travel::play::rules::{Bit, BitChange, Happening, MoveRules, Party, PartyMove};
@@ -50,6 +50,11 @@ pub(crate) fn told(
     };
     for (number, id) in play.iter().chain(&fatal).enumerate() {
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
+        if transition.is_drift {
+            let drifted = run(&transition.ops, &told.after.settings).expect("it requires nothing");
+            told.after.settings = drifted.into_owned();
+            continue;
+        }
         for pull in &transition.handle_pulls {
             if told.after.settings.get(pull.bit) != pull.value {
                 told.after.settings.change(BitChange::Set(pull.bit, pull.value));

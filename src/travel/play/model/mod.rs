@@ -85,6 +85,8 @@ pub(crate) struct Transition {
     pub barriers: Vec<ThingKey>,
     /// The air, pits and teleporters that carry the party.
     pub carriers: Vec<Carrier>,
+    /// Whether it only lets a far clockwork [drift](Clocks::drifting), and is no move of the party's.
+    pub is_drift: bool,
     /// What the party may have to do first, since the ops leave out the free bits.
     handle_pulls: Vec<HandlePull>,
     /// What it does to those bits.

@@ -51,9 +51,12 @@ impl Model {
                 transcript.add(from, square, party_move)?;
             }
         }
+        let party = Party::begin(sites.machine, plan, start).0;
+        for timers in sites.clocks.drifting() {
+            transcript.add_drift(party.at, timers)?;
+        }
         let mut transitions = transcript.transitions;
         transitions.sort_by_key(|transition| transition.from);
-        let party = Party::begin(sites.machine, plan, start).0;
         let first = PlayState::of(&party, sites.machine, regions, sites.clocks);
         let mut model = Self::with(transitions, regions.count(), first, regions.goals(plan, start));
         model.free_bits_with_handles(sites.machine);
@@ -99,11 +102,34 @@ impl Transcript<'_> {
                     enters,
                     barriers: barriers.clone(),
                     carriers: way.carriers.clone(),
+                    is_drift: false,
                     handle_pulls: Vec::new(),
                     free_changes: Vec::new(),
                 });
             }
         }
+        Ok(())
+    }
+
+    /// Lets some timers count down while the party stays on a square.
+    fn add_drift(&mut self, square: Place, timers: &[ThingKey]) -> Result<(), Stopped> {
+        let rules = MoveRules { machine: self.sites.machine, plan: self.plan, timers };
+        let ops = recorder::countdown(rules, self.budget)?;
+        let Some(region) = self.regions.of(square) else { return Ok(()) };
+        self.transitions.push(Transition {
+            from: region,
+            to: region,
+            cost: 1 + ops.iter().map(Op::size).sum::<usize>(),
+            ops,
+            square,
+            party_move: PartyMove::Wait,
+            enters: None,
+            barriers: Vec::new(),
+            carriers: Vec::new(),
+            is_drift: true,
+            handle_pulls: Vec::new(),
+            free_changes: Vec::new(),
+        });
         Ok(())
     }
 

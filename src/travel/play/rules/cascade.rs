@@ -91,6 +91,9 @@ impl<'a> Cascade<'a> {
     /// Counts a timer down, and has it act if that is its last move.
     pub(super) fn count_down(&mut self, timer: ThingKey, follower: &mut impl Follower) {
         let left = self.machine.register(timer);
+        if follower.knows_stopped(left) {
+            return;
+        }
         follower.choose(left.equals(1), |follower, runs_out| {
             if runs_out {
                 left.set(0, follower);

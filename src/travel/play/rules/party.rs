@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::register::Register;
 use super::{
     Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, MoveRules, PartyMove,
 };
@@ -74,6 +75,10 @@ impl Follower for PartyRun {
     fn choose(&mut self, cond: Cond, mut then: impl FnMut(&mut Self, bool)) {
         let holds = self.settings.holds(&cond);
         then(self, holds);
+    }
+
+    fn knows_stopped(&self, left: &Register) -> bool {
+        left.value(&self.settings) == 0
     }
 
     fn give_up(&mut self) {

@@ -2,6 +2,7 @@
 
 use super::cascade::Cascade;
 use super::machine::{KeyBits, Receipt};
+use super::register::Register;
 use super::{BitChange, Cond, Machine, PartyMove};
 use crate::plan::Plan;
 use crate::sheet::{Place, Presser, ThingKey};
@@ -18,6 +19,11 @@ pub(crate) trait Follower: Sized {
     /// Follows `then`, which is told whether a condition holds. It may be followed both ways, so it
     /// must not branch.
     fn choose(&mut self, cond: Cond, then: impl FnMut(&mut Self, bool));
+
+    /// Whether it knows that a timer is stopped, and so can be spared the counting.
+    fn knows_stopped(&self, _left: &Register) -> bool {
+        false
+    }
 
     /// The move sets off too much to follow.
     fn give_up(&mut self);

@@ -125,7 +125,7 @@ impl Levels {
             timed.union_with(bits);
             ties.insert(self.indices(bits.ones().map(|bit| LevelFact::Set(Bit(bit as u32)))));
         }
-        for (_, transition) in sheet.bound.made(sheet.model) {
+        for (_, transition) in sheet.bound.made(sheet.model).filter(|(_, it)| !it.is_drift) {
             let mut facts =
                 Vec::from([transition.from, transition.to].map(|it| LevelFact::In(self.home(it))));
             let mut add = |bit| facts.push(LevelFact::Set(bit));
@@ -249,7 +249,7 @@ fn site(transition: &Transition) -> Region {
 /// Counting keys or weights is no use of their bits, since every lock or plate does that.
 fn uses_of_bits(sheet: &Prepared) -> Vec<Vec<Use>> {
     let mut uses: Vec<Vec<Use>> = (0..sheet.model.bits()).map(|_| Vec::new()).collect();
-    for (_, transition) in sheet.bound.made(sheet.model) {
+    for (_, transition) in sheet.bound.made(sheet.model).filter(|(_, it)| !it.is_drift) {
         let region = site(transition);
         for op in &transition.ops {
             for change in op.changes() {

@@ -31,7 +31,7 @@ pub(super) fn explain(plan: &Plan, short: ShortTimer) -> String {
 pub(super) fn fix(plan: &Plan, short: ShortTimer) -> Fix {
     let timer = plan.thing(short.timer);
     Fix {
-        title: format!("give the {} {} moves", timer.kind_and_square(), short.needs),
+        title: format!("let the {} run for {} moves", timer.kind_and_square(), short.needs),
         actions: vec![Action::changing(short.timer, timer, |it| it.moves = Some(short.needs))],
         safety: Safety::Unsafe,
     }

@@ -357,7 +357,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ("opened by", from("opened by")),
         ("shut by", from("shut by")),
         ("toggled by", from("toggled by")),
-        ("set by", from("worked by")),
+        ("set by", from("set by")),
         ("turn in", from("turn in")),
         ("unlocks", from("unlocks")),
         ("holds", from("holds")),

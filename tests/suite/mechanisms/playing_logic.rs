@@ -175,3 +175,13 @@ fn each_new_thing_looks_like_itself_in_every_theme_and_without_colour() {
         }
     }
 }
+
+#[test]
+fn the_inspector_names_what_starts_a_timer() {
+    let mut editor = editor(
+        "format 3\n#####\n#...#\n#####\nstart 1,1\nswitch 2,1 starts = 't'
+         timer 2,0 id = 't'; moves = 3\ndoor 3,1 held_by = 't'",
+    );
+    press(&mut editor, ":goto t<Enter>");
+    assert!(shows(&mut editor, "set by"));
+}

@@ -72,6 +72,11 @@ impl<'a> FloorPlan<'a> {
         (!self.is_bare(square)).then(|| self.things_between(square, square)).into_iter().flatten()
     }
 
+    /// Whether a square has a pit, open or shut.
+    pub(crate) fn has_pit(self, square: Square) -> bool {
+        self.things_at(square).any(|(_, thing)| thing.kind == Kind::Pit)
+    }
+
     /// The switches and sockets on a square, in file order.
     pub(crate) fn switches_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         self.things_at(square).filter(|(_, thing)| thing.is_worked_by_hand())

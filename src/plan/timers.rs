@@ -63,7 +63,7 @@ impl Plan {
     }
 
     /// The timers that a trigger may start at the moment when it acts or goes off.
-    pub(crate) fn started_by(&self, trigger: ThingKey) -> BTreeSet<ThingKey> {
+    fn started_by(&self, trigger: ThingKey) -> BTreeSet<ThingKey> {
         let mut timers = BTreeSet::new();
         for source in self.set_off_by(trigger) {
             for wire in self.circuit.wires_from(source) {
@@ -75,7 +75,7 @@ impl Plan {
         timers
     }
 
-    pub(crate) fn timers(&self) -> impl Iterator<Item = ThingKey> {
+    fn timers(&self) -> impl Iterator<Item = ThingKey> {
         self.sheet.things.iter().filter(|(_, it)| it.kind == Kind::Timer).map(|(key, _)| *key)
     }
 

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, Presser, Severity, WireKind, words};
+use crate::sheet::{Place, Presser, Severity, WireKind, words};
 use crate::travel::play::{self, OtherTraps, PartyMove, Plays, RunningTimer, Speller, Trap};
 
 pub(crate) static CHECK: Check = Check {
@@ -133,8 +133,7 @@ fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
     let (fatal, end) = trap.fatal;
     let entered = fatal.target(plan, from).unwrap_or(from);
     let floor = plan.floor(entered.floor);
-    let has_pit = floor.things_at(entered.square).any(|(_, thing)| thing.kind == Kind::Pit);
-    let falls = end != entered && (has_pit || floor.is_air(entered.square));
+    let falls = end != entered && (floor.has_pit(entered.square) || floor.is_air(entered.square));
     let drops = matches!(fatal, PartyMove::Step(_))
         && floor.height(from.square) > floor.height(entered.square);
     if falls || drops { "there is no way up" } else { "there is no way back" }

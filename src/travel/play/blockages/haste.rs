@@ -5,10 +5,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::workable_gate;
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, ThingKey};
-use crate::travel::play::zones::{Obstacle, ZonePassage};
-use crate::travel::play::{Plays, comes_to, openers};
+use crate::travel::play::zones::ZonePassage;
+use crate::travel::play::{Plays, comes_to};
 use crate::travel::{Cancel, Cancelled};
 
 /// How many trials there may be in all. Each is a search of the whole sheet.
@@ -42,13 +43,8 @@ impl<'a> Haste<'a> {
         &mut self,
         stopped: &ZonePassage,
     ) -> Result<Option<ShortTimer>, Cancelled> {
-        let plan = self.plan;
-        let Some(Obstacle::Gate(gate)) = stopped.obstacle else { return Ok(None) };
-        let is_reached = |trigger| self.plays.may_reach(plan, plan.thing(trigger));
-        if stopped.source.is_some() || !openers::can_move(plan, gate, is_reached) {
-            return Ok(None);
-        }
-        for timer in timers_behind(plan, gate) {
+        let Some(gate) = workable_gate(self.plan, self.plays, stopped) else { return Ok(None) };
+        for timer in timers_behind(self.plan, gate) {
             if let Some(needs) = self.moves_needed(timer, stopped.to)? {
                 return Ok(Some(ShortTimer { timer, gate, needs }));
             }

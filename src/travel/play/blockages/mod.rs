@@ -14,8 +14,8 @@ mod suspects;
 
 use std::collections::BinaryHeap;
 
-use super::Plays;
 use super::zones::{Obstacle, Zone, ZonePassage, Zones};
+use super::{Plays, openers};
 use crate::plan::Plan;
 use crate::sheet::{Place, Side, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
@@ -246,6 +246,14 @@ fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     };
     let mut things = plan.floors().flat_map(|floor| floor.things());
     things.find(|(_, thing)| leads_nowhere(thing) && is_at_hand(thing)).map(|(key, _)| key)
+}
+
+/// The gate that stops the party in a passage, if some play comes to it and to enough of its triggers.
+fn workable_gate(plan: &Plan, plays: &Plays, stopped: &ZonePassage) -> Option<ThingKey> {
+    let Some(Obstacle::Gate(gate)) = stopped.obstacle else { return None };
+    let is_reached = |trigger| plays.may_reach(plan, plan.thing(trigger));
+    let can_work_it = stopped.source.is_none() && openers::can_move(plan, gate, is_reached);
+    can_work_it.then_some(gate)
 }
 
 /// Whether an obstacle beyond another blockage is a blockage of its own. A ledge or glass is not,

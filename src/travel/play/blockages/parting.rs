@@ -5,7 +5,7 @@
 //! back. Each one nearby is mended on trial, and the search says whether that lets the party by.
 
 use super::suspects::{self, Looks};
-use super::{Blockage, blockage};
+use super::{Blockage, blockage, workable_gate};
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
 use crate::travel::Cancelled;
@@ -44,18 +44,13 @@ impl<'a> Parting<'a> {
         &mut self,
         stopped: &ZonePassage,
     ) -> Result<Option<(&'a ZonePassage, ThingKey)>, Cancelled> {
-        let plan = self.plan;
-        let Some(Obstacle::Gate(gate)) = stopped.obstacle else { return Ok(None) };
-        let is_reached = |trigger| self.plays.may_reach(plan, plan.thing(trigger));
-        if stopped.source.is_some() || !openers::can_move(plan, gate, is_reached) {
-            return Ok(None);
-        }
+        let Some(gate) = workable_gate(self.plan, self.plays, stopped) else { return Ok(None) };
         for blemish in self.blemishes_near(gate).into_iter().take(MOST_FOR_A_GATE) {
             if self.trials_left == 0 {
                 break;
             }
             self.trials_left -= 1;
-            if (self.trial)(&blockage(plan, self.zones, blemish, &[]), stopped.to)? {
+            if (self.trial)(&blockage(self.plan, self.zones, blemish, &[]), stopped.to)? {
                 return Ok(Some((blemish, gate)));
             }
         }

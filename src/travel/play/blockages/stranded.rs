@@ -25,13 +25,13 @@ pub(crate) fn ledge<'a>(
     let round = round.into_iter().map(|square| square.on(thing.floor));
     let goals: Vec<_> = round.chain([before]).filter_map(|place| reached.of(place)).collect();
     let has_goal = |zones: &FixedBitSet| goals.iter().any(|goal| zones[goal.index()]);
-    let is_held = may_need_weights(plan, gate);
+    let needs_weights = may_need_weights(plan, gate);
     let weights = plan
         .sheet()
         .things
         .values()
         .map(|thing| &**thing)
-        .filter(|thing| is_held && thing.kind == Kind::Weight);
+        .filter(|thing| needs_weights && thing.kind == Kind::Weight);
     let needed = openers(plan, gate).map(|key| plan.thing(key)).chain(weights);
     needed.filter_map(|thing| reached.holding(plan, thing).next()).take(MOST_TRIED).find_map(
         |first| {

@@ -19,7 +19,7 @@ use super::model::{Sites, recorder};
 use super::regions::Regions;
 use super::rules::{Bit, BitChange, BitSettings, Machine, MoveRules, Op, Party, PartyMove};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, ThingKey};
+use crate::sheet::{Place, ThingKey};
 use cycles::Clockwork;
 
 /// Which timers the search counts down where.
@@ -264,7 +264,7 @@ impl<'a> Untimed<'a> {
     }
 
     fn has_pit(&self, place: Place) -> bool {
-        self.plan.floor(place.floor).things_at(place.square).any(|(_, it)| it.kind == Kind::Pit)
+        self.plan.floor(place.floor).has_pit(place.square)
     }
 }
 

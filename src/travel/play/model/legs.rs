@@ -92,7 +92,7 @@ pub(crate) fn told(
             && !is_fatal
             && !is_racing
             && !clocks.is_unsettled(before.at)
-            && !has_pit(plan, before.at);
+            && !plan.floor(before.at.floor).has_pit(before.at.square);
         let goal =
             (may_walk && !disturbs(before.at)).then(|| walk_goal(sheet, transition, &happenings));
         let goal = goal.flatten().filter(|goal| *goal != stands_on && is_simple(*goal));
@@ -114,10 +114,6 @@ pub(crate) fn told(
         (told.before, told.after) = (before, after);
     }
     told
-}
-
-fn has_pit(plan: &Plan, place: Place) -> bool {
-    plan.floor(place.floor).things_at(place.square).any(|(_, thing)| thing.kind == Kind::Pit)
 }
 
 fn has_barrier(plan: &Plan, place: Place) -> bool {

@@ -38,10 +38,14 @@ pub mod travel {
         pub use crate::travel::chase::Member;
     }
 
+    pub mod pace {
+        pub use crate::travel::pace::{Event, Pace, Safety};
+    }
+
     pub mod play {
         pub use crate::travel::play::{
-            Method, OtherTraps, PartyMove, PlayQuestion, Plays, Solution, UnlockOrder, exits,
-            solve, solve_by, start,
+            Fights, Method, Necessity, OtherTraps, PartyMove, PlayQuestion, Plays, Solution,
+            UnlockOrder, exits, out_of_order, solve, solve_by, start, way_round,
         };
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::play::out_of_order::OrderTrial;
 use super::{Fix, MOST_FAULTS, Replay, Siblings, Subject};
 use crate::plan::{Door, FloorPlan, Plan};
 use crate::sheet::{ExpectKey, Kind, Origin, Place, Severity, Square, Thing, ThingKey, limits};
@@ -90,6 +91,8 @@ pub(super) enum Finder {
     Play(fn(&Plan, &Plays, &mut Findings)),
     /// Asked on the worker, with the plays if there is a start.
     Search(fn(&Plan, Option<&Plays>, &Cancel, &mut Findings) -> Result<(), Cancelled>),
+    /// Asked on the worker of each expectation of order, when there is a start.
+    Order(fn(&Plan, &OrderTrial, &mut Findings)),
     /// Never asked: `causes` makes its faults from those of the other checks on play.
     Cause,
 }
@@ -131,9 +134,9 @@ pub struct Message {
 impl Check {
     /// Whether it reads the whole sheet, and so runs on the worker.
     pub fn is_on_play(&self) -> bool {
-        self.finders
-            .iter()
-            .any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Cause))
+        self.finders.iter().any(|finder| {
+            matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Order(_) | Finder::Cause)
+        })
     }
 
     /// Whether a thing's `allow` silences it on a square.

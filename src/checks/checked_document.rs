@@ -9,7 +9,7 @@ use crate::edit::{Document, Draft, HistoryStep, Refusal};
 use crate::plan::{Dirty, Plan};
 use crate::sheet::{ExpectKey, FloorPositions, Place, Rules, RulesError, Sheet, Who};
 use crate::text::ReadError;
-use crate::travel::Cancel;
+use crate::travel::{Cancel, play};
 
 /// Goes up with every change, undo included. A result from a worker is only good for the revision
 /// that it was asked of.
@@ -27,6 +27,7 @@ pub struct CheckedDocument {
     verdict: Verdict,
     /// What the last verdict left open.
     left_open: Option<OpenQuestion>,
+    unproven_expects: Vec<ExpectKey>,
     /// Whether any lock waited on another sheet, at the last verdict.
     names_siblings: bool,
     /// Whether `siblings` was found for the sheet as it is now.
@@ -80,6 +81,7 @@ impl CheckedDocument {
             play_revision: Revision::default(),
             verdict: Verdict::None,
             left_open: None,
+            unproven_expects: Vec::new(),
             names_siblings: false,
             are_siblings_current: false,
         }
@@ -226,18 +228,20 @@ impl CheckedDocument {
         let plan = self.plan();
         let expect = &plan.sheet().expects[&key];
         let check = &super::play::expectation::CHECK;
-        let Some((_, goal)) = plan.find(expect.to.as_str()) else { return false };
-        let has_body = match &expect.who {
-            Who::Monster(name) => {
+        let Some([_, goal]) = plan.ends_of(expect) else { return false };
+        let was_tried = match expect.who() {
+            Some(Who::Monster(name)) => {
                 name.as_str() == Rules::PARTY || plan.rules().monsters.contains_key(name)
             }
-            Who::Class(_) => true,
+            Some(Who::Class(_)) => true,
+            None => {
+                plan.sheet().format.has_expect(expect)
+                    && play::start(plan).is_ok()
+                    && !self.unproven_expects.contains(&key)
+            }
         };
         let is_on = plan.rules().checks.get(check.code).is_none_or(|(level, _)| level.is_some());
-        has_body
-            && is_on
-            && plan.find(expect.from.as_str()).is_some()
-            && !check.is_allowed(plan, goal.place())
+        was_tried && is_on && !check.is_allowed(plan, plan.thing(goal).place())
     }
 
     /// Whether the diagnostics include the checks on play.
@@ -256,6 +260,7 @@ impl CheckedDocument {
             self.diagnostics.replace(Batch::Play, report.faults);
             self.verdict = Verdict::Current;
             self.left_open = report.open_question;
+            self.unproven_expects = report.unproven_expects;
             self.names_siblings = report.names_siblings;
             check_overflow(self.document.plan(), &mut self.diagnostics);
         }

@@ -22,11 +22,8 @@ pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
             actions.push(Action::Thing(other, Box::new(unwired)));
         }
     }
-    is_linked |= plan
-        .sheet()
-        .expects
-        .values()
-        .any(|it| [&it.from, &it.to].into_iter().any(|end| Some(end) == id.as_ref()));
+    is_linked |=
+        plan.sheet().expects.values().any(|it| it.ends.iter().any(|end| Some(end) == id.as_ref()));
     let mut title = if actions.is_empty() {
         String::new()
     } else {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use super::diagnostics::Batch;
+use super::play::{expectation, out_of_order};
 use super::{Check, Diagnostics, Fault, OpenQuestion, Siblings, Subject};
 use crate::plan::{Dirty, FloorPlan, Plan};
-use crate::sheet::{Place, Severity, Square, Terrain, ThingKey};
+use crate::sheet::{ExpectKey, Place, Severity, Square, Terrain, ThingKey};
 use crate::travel::play::Plays;
 use crate::travel::{Cancel, Cancelled};
 
@@ -15,6 +16,8 @@ use crate::travel::{Cancel, Cancelled};
 pub(crate) struct PlayReport {
     pub(super) faults: Vec<Fault>,
     pub(super) open_question: Option<OpenQuestion>,
+    /// The expectations of order that the search could not settle.
+    pub(super) unproven_expects: Vec<ExpectKey>,
     /// Whether any lock waits on another sheet.
     pub(super) names_siblings: bool,
     /// What the faults were found from, for whoever has more to ask of it.
@@ -101,11 +104,19 @@ pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Can
     let runner = Runner::new(plan);
     let is_wanted = runner.finders.iter().any(|(_, finder, _)| matches!(finder, Finder::Play(_)));
     let plays = if is_wanted { Plays::search(plan, cancel)? } else { None };
+    let wants_order =
+        runner.finders.iter().any(|(check, ..)| check.code == expectation::CHECK.code);
+    let trials = if wants_order { out_of_order::try_all(plan, cancel)? } else { Vec::new() };
     let mut outcome = Ok(());
     let mut faults = runner.collect(Subject::Sheet, None, |finder, found| match (finder, &plays) {
         (Finder::Play(find), Some(plays)) => find(plan, plays, found),
         (Finder::Search(find), _) => {
             outcome = outcome.and_then(|()| find(plan, plays.as_ref(), cancel, found))
+        }
+        (Finder::Order(find), _) => {
+            for trial in &trials {
+                find(plan, trial, found);
+            }
         }
         _ => {}
     });
@@ -113,7 +124,10 @@ pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Can
     if let Some(plays) = &plays {
         super::causes::fold(&runner, plays, &mut faults, cancel)?;
     }
+    let unproven_expects: Vec<_> =
+        trials.iter().filter(|it| it.is_open()).map(|it| it.key).collect();
     let open_question = match &plays {
+        _ if !unproven_expects.is_empty() => Some(OpenQuestion::OutOfBudget),
         Some(plays) if super::play::not_proven::open_questions(plan, plays).is_empty() => None,
         Some(_) => Some(OpenQuestion::OutOfBudget),
         None if is_wanted => Some(OpenQuestion::NoStart),
@@ -122,6 +136,7 @@ pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Can
     Ok(PlayReport {
         faults,
         open_question,
+        unproven_expects,
         plays: plays.map(Box::new),
         names_siblings: !Siblings::named_by(plan.sheet()).is_empty(),
     })

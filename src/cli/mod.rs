@@ -19,6 +19,8 @@ mod output;
 mod styler;
 mod travel_query;
 
+mod pace;
+mod pace_chart;
 mod registry;
 mod replay;
 mod report;
@@ -69,6 +71,7 @@ enum CliCommand {
     Walk(walk::WalkArgs),
     Route(route::RouteArgs),
     Solve(solve::SolveArgs),
+    Pace(pace::PaceArgs),
     Replay(replay::ReplayArgs),
     Fit(fit::FitArgs),
     View(view::ViewArgs),
@@ -112,6 +115,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Walk(args)) => walk::run(&args),
         Some(CliCommand::Route(args)) => route::run(&args),
         Some(CliCommand::Solve(args)) => solve::run(&args),
+        Some(CliCommand::Pace(args)) => pace::run(&args),
         Some(CliCommand::Replay(args)) => replay::run(&args),
         Some(CliCommand::Fit(args)) => fit::run(&args),
         Some(CliCommand::View(args)) => view::run(&args),

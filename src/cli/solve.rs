@@ -9,7 +9,7 @@ use super::output::{self, OutputFormat};
 use super::{ExitStatus, warnings};
 use crate::sheet::words;
 use crate::travel::Cancel;
-use crate::travel::play::{self, Playthrough, Solution};
+use crate::travel::play::{Fights, Playthrough};
 
 /// Find a play from the start to an exit
 #[derive(clap::Args)]
@@ -31,13 +31,11 @@ pub(crate) struct SolveArgs {
 pub(crate) fn run(args: &SolveArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let plan = checked.plan();
-    let solution = Cancel::never(|cancel| play::solve(plan, cancel));
-    let play = solution
-        .play(plan)
-        .map_err(|why| play::why_unplayable(plan).unwrap_or_else(|| why.to_owned()));
+    let fights = Cancel::never(|cancel| Fights::find(plan, cancel));
+    let play = fights.play(plan);
     match (args.format, &play) {
         (OutputFormat::Json, _) => output::print_line(json!({
-            "solved": (solution != Solution::NotProven).then_some(play.is_ok()),
+            "solved": fights.solution.is_found(),
             "moves": play.as_ref().ok().map(Playthrough::spelled),
             "steps": play.iter().flat_map(|play| &play.steps).map(|(_, step)| step).collect::<Vec<_>>(),
             "reason": play.as_ref().err(),
@@ -51,6 +49,15 @@ pub(crate) fn run(args: &SolveArgs) -> Result<ExitStatus> {
             )?;
             for (number, (_, step)) in (1..).zip(&play.steps) {
                 writeln!(out, "{number:>4}. {}", words::printable(step))?;
+            }
+            let avoided = fights.avoided_in(plan, play);
+            if !avoided.is_empty() {
+                let names = avoided.iter().map(|pack| plan.located(plan.thing(*pack)));
+                writeln!(
+                    out,
+                    "Optional, and not fought: {}.",
+                    words::printable(&words::list(names))
+                )?;
             }
             writeln!(out, "Moves: {}", play.spelled())
         })?,

@@ -2,6 +2,7 @@
 //!
 //! An expectation has no id, so it is known by three **parts**: who travels, from where, and to
 //! where. Those that agree in all three parts are paired first, and then those that agree in two.
+//! In an expectation of order nobody travels, and it is never paired with one about a route.
 
 use std::collections::BTreeMap;
 
@@ -19,6 +20,7 @@ enum ExpectPart {
 /// The parts that one pass compares. The part that the pass ignores is `None`.
 #[derive(PartialEq, Eq, Hash)]
 struct ComparedParts<'a> {
+    is_of_order: bool,
     who: Option<&'a Who>,
     from: Option<&'a Link>,
     to: Option<&'a Link>,
@@ -26,7 +28,9 @@ struct ComparedParts<'a> {
 
 impl<'a> ComparedParts<'a> {
     fn of(expect: &'a Expect, ignored: Option<ExpectPart>) -> Self {
-        let all = Self { who: Some(&expect.who), from: Some(&expect.from), to: Some(&expect.to) };
+        let who = expect.who();
+        let [from, to] = &expect.ends;
+        let all = Self { is_of_order: who.is_none(), who, from: Some(from), to: Some(to) };
         match ignored {
             None => all,
             Some(ExpectPart::Who) => Self { who: None, ..all },

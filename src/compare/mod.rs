@@ -32,7 +32,7 @@ pub(crate) mod walls;
 
 pub(crate) use blocks::{MovedBlock, PairingWithBlocks};
 pub(crate) use changes::{Difference, differences, rule_differences};
-pub(crate) use consequences::{Consequences, Passing, faults_only_in};
+pub(crate) use consequences::{ChangedFight, Consequences, Passing, faults_only_in};
 pub(crate) use cuts::{CutFloors, Cuts, Relining};
 pub(crate) use floors::FloorPair;
 pub(crate) use overlay::overlay;

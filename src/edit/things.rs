@@ -66,6 +66,20 @@ impl Draft<'_> {
     }
 
     /// Adds, replaces or with `None` removes an expectation.
+    /// Adds an expectation, in place of any that asks the same, and raises the format if it needs
+    /// that.
+    pub(crate) fn add_expect(&mut self, mut expect: Expect) -> Result<ExpectKey, Refusal> {
+        self.raise_format(self.sheet().format.with_expect(&expect))?;
+        let mut key = ExpectKey::fresh();
+        let mut all = self.sheet().expects.iter();
+        if let Some((old_key, old)) = all.find(|(_, old)| old.asks_the_same_as(&expect)) {
+            key = *old_key;
+            expect.unknown = old.unknown.clone();
+        }
+        self.put_expect(key, Some(expect));
+        Ok(key)
+    }
+
     pub(crate) fn put_expect(&mut self, key: ExpectKey, expect: Option<Expect>) {
         if self.sheet().expects.get(&key) != expect.as_ref() {
             self.apply(Change::Expect(key, expect.map(Box::new)));

@@ -117,7 +117,7 @@ impl Dungeon {
 fn without_false_expectations(sheet: Sheet, rules: &Arc<Rules>) -> Sheet {
     let mut flyers = Vec::new();
     for (key, expect) in sheet.expects.iter() {
-        if let Who::Monster(name) = &expect.who
+        if let Some(Who::Monster(name)) = expect.who()
             && let Some(body) = Body::monster(rules, name)
             && body.flies
         {
@@ -131,11 +131,8 @@ fn without_false_expectations(sheet: Sheet, rules: &Arc<Rules>) -> Sheet {
     let mut sheet = sheet;
     for (key, body) in flyers {
         let expect = &plan.sheet().expects[&key];
-        let Some(((_, lair), (_, outside))) =
-            plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str()))
-        else {
-            continue;
-        };
+        let Some(ends) = plan.ends_of(expect) else { continue };
+        let [lair, outside] = ends.map(|end| plan.thing(end));
         let mover = Mover { plan: &plan, body: &body, gates: Gates::OPEN };
         if Cancel::never(|cancel| mover.route(lair.place(), outside.into(), cancel)).is_some() {
             Arc::make_mut(&mut sheet.expects).remove(&key);

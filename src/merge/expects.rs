@@ -1,8 +1,8 @@
 //! Merges expectations.
 //!
 //! Where the sides disagree about an expectation, the merged sheet has ours, and a note on the
-//! first floor holds the conflict. An expectation's **question** is who travels, from where, and to
-//! where.
+//! first floor holds the conflict. An expectation's **question** is its two ends, and who travels
+//! between them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -89,10 +89,9 @@ impl Merger<'_> {
         let Some(sides) = sides.both() else { return Ok(ExpectOutcome::InConflict) };
         let tables = sides.map(Expect::to_table);
         let merged = keys::merge(&base.to_table(), &tables, ConflictScope::Sheet);
-        // An expectation is about a class or about a monster, and never about both.
-        let has_one_traveller =
-            merged.table.contains_key("class") != merged.table.contains_key("monster");
-        if !merged.conflicts.is_empty() || !has_one_traveller {
+        // A route is expected of a class or of a monster, and never of both.
+        let travellers = ["class", "monster"].iter().filter(|it| merged.table.contains_key(**it));
+        if !merged.conflicts.is_empty() || travellers.count() != base.who().iter().count() {
             return Ok(ExpectOutcome::InConflict);
         }
         let expect = Expect::from_table(&merged.table).map_err(MergeError::InvalidKeys)?;
@@ -120,7 +119,7 @@ impl Merger<'_> {
             if old_keys.contains(&their_key) {
                 continue;
             }
-            let rival = ours.iter().find(|(_, expect)| have_same_question(expect, &added));
+            let rival = ours.iter().find(|(_, expect)| expect.asks_the_same_as(&added));
             let merged_key = match rival {
                 Some((our_key, _)) => *our_key,
                 None => ExpectKey::fresh(),
@@ -156,8 +155,4 @@ impl Merger<'_> {
 fn relinked(expects: &ExpectsByKey, renames: &Renames) -> ExpectsByKey {
     let renamed = |id: &str| renames.get(id).cloned();
     expects.iter().map(|(key, expect)| (*key, expect.relinked(&renamed))).collect()
-}
-
-fn have_same_question(one: &Expect, other: &Expect) -> bool {
-    one.who == other.who && one.from == other.from && one.to == other.to
 }

@@ -1,7 +1,7 @@
 //! How messages name things: as a designer would, and never by an id that the editor made up.
 
 use super::Plan;
-use crate::sheet::{Expect, FloorKey, Id, Kind, Link, Name, Thing, ThingKey, Who, words};
+use crate::sheet::{Expect, Expected, FloorKey, Id, Kind, Link, Name, Thing, ThingKey, Who, words};
 
 impl Plan {
     /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
@@ -60,9 +60,15 @@ impl Plan {
         }
     }
 
+    /// The two things that an expectation names, if both are there.
+    pub(crate) fn ends_of(&self, expect: &Expect) -> Option<[ThingKey; 2]> {
+        let [one, other] = expect.ends.each_ref().map(|end| self.find(end.as_str()));
+        Some([one?.0, other?.0])
+    }
+
     /// An expectation in words: `ogre cannot get from yard to bed`.
     pub(crate) fn claim(&self, expect: &Expect) -> String {
-        let [from, to] = [&expect.from, &expect.to].map(|link| match self.find(link.as_str()) {
+        let [from, to] = expect.ends.each_ref().map(|link| match self.find(link.as_str()) {
             Some((_, thing)) if thing.is_expectation_marker() => {
                 self.sheet.describe(thing.place(), self.sheet.floors[0].handle)
             }
@@ -72,7 +78,10 @@ impl Plan {
             Some(_) => link.to_string(),
             None => Id::what_is_gone(link.as_str()).unwrap_or_else(|| link.to_string()),
         });
-        match (&expect.who, expect.reaches) {
+        let Expected::Route { who, reaches } = &expect.expected else {
+            return format!("{from} comes before {to}");
+        };
+        match (who, reaches) {
             (Who::Monster(name), true) => format!("{name} can get from {from} to {to}"),
             (Who::Monster(name), false) => format!("{name} cannot get from {from} to {to}"),
             (Who::Class(class), true) => {

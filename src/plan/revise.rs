@@ -125,11 +125,7 @@ impl Plan {
     fn changes_play(&self, before: Option<&Thing>, after: Option<&Thing>) -> bool {
         let is_named = |id: &str| {
             self.links.mentioning(id).next().is_some()
-                || self
-                    .sheet
-                    .expects
-                    .values()
-                    .any(|expect| expect.from.as_str() == id || expect.to.as_str() == id)
+                || self.sheet.expects.values().any(|expect| expect.names(id))
         };
         let part_in_play = |thing: Option<&Thing>| {
             let thing = thing?;

@@ -1,8 +1,10 @@
 //! What each trigger of a sheet works, and which keys fit which locks.
 
+use rustc_hash::FxHashMap;
+
 use super::Plan;
 use super::circuit::Wire;
-use crate::sheet::{Kind, Name, Presser, ThingKey, WireAction, WireEnd, WireKind};
+use crate::sheet::{Kind, Name, Place, Presser, ThingKey, WireAction, WireEnd, WireKind};
 
 impl Plan {
     /// The doors and sockets that take a type of key.
@@ -126,5 +128,33 @@ impl Plan {
         }
         let mut things_on_it = self.floor(plate.floor).things_at(plate.at);
         things_on_it.any(|(_, thing)| thing.kind == Kind::Weight) && self.is_wired(key)
+    }
+
+    /// Every pack, in file order.
+    pub fn packs(&self) -> Vec<ThingKey> {
+        let things = self.sheet.things.iter().filter(|(_, thing)| thing.kind == Kind::Pack);
+        let mut packs: Vec<_> = things.map(|(key, _)| *key).collect();
+        packs.sort_by_cached_key(|pack| self.file_order(*pack));
+        packs
+    }
+
+    /// The squares from which the party meets a thing on arriving. Only a pack with members is met
+    /// from beside.
+    pub(crate) fn meeting_places(&self, key: ThingKey) -> impl Iterator<Item = Place> {
+        let thing = self.thing(key);
+        let squares = self.floor(thing.floor).firing_squares(thing);
+        let squares = squares.filter(|square| thing.is_trigger() || *square == thing.at);
+        squares.map(|square| square.on(thing.floor))
+    }
+
+    /// Some things, by each of their [meeting places](Self::meeting_places).
+    pub(crate) fn by_meeting_place(&self, things: &[ThingKey]) -> FxHashMap<Place, Vec<ThingKey>> {
+        let mut found = FxHashMap::<_, Vec<_>>::default();
+        for &key in things {
+            for place in self.meeting_places(key) {
+                found.entry(place).or_default().push(key);
+            }
+        }
+        found
     }
 }

@@ -8,7 +8,9 @@
 
 use std::fmt;
 
-use super::{Cell, Field, Floor, Kind, OwnKind, Terrain, Thing, Walls, WireAction, WireKind};
+use super::{
+    Cell, Expect, Field, Floor, Kind, OwnKind, Terrain, Thing, Walls, WireAction, WireKind,
+};
 
 /// A sheet keeps the format that it was read with, until an edit needs a later one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +34,7 @@ struct Additions {
     rules_tables: &'static [&'static str],
     terrains: &'static [Terrain],
     floor_keys: &'static [&'static str],
+    expect_keys: &'static [&'static str],
 }
 
 /// An entry for each format but the first, oldest first.
@@ -61,6 +64,7 @@ const ADDITIONS: &[Additions] = &[
         rules_tables: &[OwnKind::TABLE],
         terrains: &[],
         floor_keys: &[],
+        expect_keys: &[],
     },
     Additions {
         format: SheetFormat::Three,
@@ -87,6 +91,7 @@ const ADDITIONS: &[Additions] = &[
         rules_tables: &[],
         terrains: &[Terrain::Air],
         floor_keys: &[Walls::KEY],
+        expect_keys: &Expect::ORDER_KEYS,
     },
 ];
 
@@ -166,6 +171,11 @@ impl SheetFormat {
         self.raised_for(|additions| additions.floor_keys.contains(&key))
     }
 
+    /// The earliest format, from this one on, in which an expectation takes effect.
+    pub(crate) fn with_expect(self, expect: &Expect) -> Self {
+        self.raised_for(|additions| additions.expect_keys.contains(&expect.keys()[0]))
+    }
+
     /// The earliest format, from this one on, that can hold a square.
     pub(crate) fn with_cell(self, cell: Cell) -> Self {
         let format = self.raised_for(|additions| additions.terrains.contains(&cell.terrain));
@@ -198,6 +208,10 @@ impl SheetFormat {
 
     pub(crate) fn has_field(self, kind: Kind, field: Field) -> bool {
         self.with_field(kind, field) == self
+    }
+
+    pub(crate) fn has_expect(self, expect: &Expect) -> bool {
+        self.with_expect(expect) == self
     }
 
     pub(crate) fn has_floor_key(self, key: &str) -> bool {

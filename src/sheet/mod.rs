@@ -31,6 +31,7 @@ mod square;
 mod terrain;
 mod thing;
 mod thing_keys;
+mod threat;
 pub(crate) mod value;
 mod value_error;
 mod walls;
@@ -44,7 +45,7 @@ pub(crate) use conflict::{
     Clash, Conflict, ConflictScope, LineSort, MergeSide, Upheaval, WallClash,
 };
 pub use direction::{Axis, Direction};
-pub(crate) use expect::{Expect, Who};
+pub(crate) use expect::{Expect, Expected, Who};
 pub(crate) use field::Field;
 pub(crate) use floor::Heading;
 pub use floor::{Floor, Ground};
@@ -71,6 +72,7 @@ pub use size::Size;
 pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::{Presser, Thing};
+pub(crate) use threat::Threat;
 pub(crate) use value_error::{KeyError, ValueError};
 pub use walls::Side;
 pub(crate) use walls::Walls;

@@ -7,7 +7,9 @@ use toml::{Table, Value};
 use super::room_kind::RoomKind;
 use super::rules::{Measures, Monster, PartySize};
 use super::value::{above_zero, share, zero_or_more};
-use super::{Class, DoorRule, Length, Name, OwnKind, Rules, Severity, ValueError, value, words};
+use super::{
+    Class, DoorRule, Length, Name, OwnKind, Rules, Severity, Threat, ValueError, value, words,
+};
 
 /// Which of the three places a rule came from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -140,7 +142,8 @@ impl Rules {
                     rule.origin = entry.origin;
                 }
                 "crouch" => rule.crouch = Some(entry.read(share)?),
-                _ => self.unknown.push((entry.origin, &["heights", "crouch"])),
+                "threat" if let Some(threat) = Threat::read(entry.value) => rule.threat = threat,
+                _ => self.unknown.push((entry.origin, &["heights", "crouch", "threat"])),
             }
         }
         Ok(())
@@ -193,7 +196,11 @@ impl Rules {
                 "width" => monster.width = entry.read(above_zero)?,
                 "height" => monster.height = entry.read(above_zero)?,
                 "flies" => monster.flies = entry.read(value::truth)?,
-                _ => self.unknown.push((entry.origin, &["class", "width", "height", "flies"])),
+                // Any other value stays an unknown key, so a file in which it was one still opens.
+                "threat" if let Some(threat) = Threat::read(entry.value) => {
+                    monster.threat = Some(threat)
+                }
+                _ => self.unknown.push((entry.origin, &Monster::KEYS)),
             }
         }
         self.monsters.insert(name, monster);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use super::room_kind::RoomKind;
-use super::{Length, Name, Origin, RuleSource, ValueError, words};
+use super::{Length, Name, Origin, RuleSource, Threat, ValueError, words};
 
 /// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by
 /// the sheet.
@@ -67,6 +67,8 @@ pub struct ClassRule {
     pub tallest: Length,
     /// The share of its height that a walker can shrink to.
     pub crouch: Option<f64>,
+    /// That of a monster which states none.
+    pub threat: Threat,
     /// Where its range was last set.
     pub origin: Origin,
 }
@@ -84,6 +86,8 @@ pub struct Monster {
     pub width: Length,
     pub height: Length,
     pub flies: bool,
+    /// `None` if it follows its class.
+    pub threat: Option<Threat>,
     /// Where it was last set.
     pub origin: Origin,
 }
@@ -118,6 +122,12 @@ impl Rules {
 
     pub(crate) fn class(&self, class: Class) -> &ClassRule {
         &self.classes[class as usize]
+    }
+
+    /// A monster that the rules do not have is no threat.
+    pub(crate) fn threat_of(&self, name: &Name) -> Threat {
+        let Some(monster) = self.monsters.get(name) else { return Threat::default() };
+        monster.threat.unwrap_or(self.class(monster.class).threat)
     }
 
     pub(crate) fn monster_names(&self) -> impl Iterator<Item = &str> {
@@ -179,6 +189,10 @@ impl PartySize {
     pub(crate) fn lengths(self) -> Vec<(&'static str, Length)> {
         Self::KEYS.into_iter().zip([self.width, self.height, self.crouched]).collect()
     }
+}
+
+impl Monster {
+    pub(crate) const KEYS: [&str; 5] = ["class", "width", "height", "flies", "threat"];
 }
 
 impl DoorRule {

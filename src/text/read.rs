@@ -18,7 +18,7 @@ use super::{
     read_thing,
 };
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Conflict, Expect, ExpectKey, FloorKey, Sheet, Thing, ThingKey};
+use crate::sheet::{Conflict, ExpectKey, FloorKey, Sheet, Thing, ThingKey};
 
 /// How many bytes of things share one parse.
 const BATCH_BYTES: usize = 4_096;
@@ -167,7 +167,8 @@ impl SheetReader<'_> {
             let mut expect = read_expect::read(fragment, &table)?;
             let key = ExpectKey::fresh();
             let owner = Owner::Expect(key);
-            let is_known = |name: &str| Expect::KEYS.contains(&name);
+            let known = expect.keys();
+            let is_known = |name: &str| known.contains(&name);
             expect.unknown = self.read_unknown_keys(fragment, table.entries, owner, is_known);
             Arc::make_mut(&mut self.baseline.sheet.expects).insert(key, expect);
             self.baseline.tables.insert(owner, fragment.in_file(table.span));

@@ -1,21 +1,24 @@
 //! Reads one expectation from its parsed table.
 
-use toml::Table;
-
 use super::ReadError;
 use super::fragment::{Fragment, TableNode};
-use crate::sheet::{Expect, Link, Name, Who, value};
+use crate::sheet::{Expect, Expected, Link, Name, Who, value};
 
 /// What an error calls the table.
 const WHAT: &str = "an `[[expect]]`";
 
 /// Reads all but its unknown keys.
 pub(crate) fn read(fragment: &Fragment, table: &TableNode) -> Result<Expect, ReadError> {
+    if Expect::is_of_order(|key| table.entries.contains_key(key)) {
+        let first = read_link(fragment, table, "first")?;
+        let then = read_link(fragment, table, "then")?;
+        return Ok(Expect::new(Expected::Order, [first, then]));
+    }
     let who = read_who(fragment, table)?;
     let from = read_link(fragment, table, "from")?;
     let to = read_link(fragment, table, "to")?;
     let reaches = fragment.optional(table.entries, "reaches", value::truth)?.unwrap_or(true);
-    Ok(Expect { who, from, to, reaches, unknown: Table::new() })
+    Ok(Expect::new(Expected::Route { who, reaches }, [from, to]))
 }
 
 fn read_who(fragment: &Fragment, table: &TableNode) -> Result<Who, ReadError> {

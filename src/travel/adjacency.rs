@@ -47,6 +47,11 @@ impl Adjacency {
         self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize
     }
 
+    /// The number of the edge from one node to another, if there is one.
+    pub(crate) fn edge(&self, tail: Node, head: Node) -> Option<usize> {
+        Some(self.edges_from(tail).start + self.from(tail).binary_search(&head).ok()?)
+    }
+
     pub(crate) fn edge_count(&self) -> usize {
         self.heads.len()
     }

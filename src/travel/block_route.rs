@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
@@ -21,6 +22,8 @@ pub struct BlockRouter<'a> {
     blocks: &'a Blocks,
     /// For each edge, whether the body may take it.
     allowed: Vec<Option<bool>>,
+    /// Each [home](Self::home) that has been asked about, with its reach.
+    reaches: Vec<(FixedBitSet, Rc<FixedBitSet>)>,
 }
 
 /// The best way known into a block.
@@ -33,19 +36,52 @@ struct BestWay {
 
 impl<'a> BlockRouter<'a> {
     pub fn new(mover: Mover<'a>, blocks: &'a Blocks) -> Self {
-        Self { mover, blocks, allowed: vec![None; blocks.adjacency.edge_count()] }
+        Self {
+            mover,
+            blocks,
+            allowed: vec![None; blocks.adjacency.edge_count()],
+            reaches: Vec::new(),
+        }
     }
 
     pub fn has_route(&mut self, from: Place, goal: Goal) -> bool {
+        let Some(first) = self.footing_at(from) else { return false };
+        let blocks = self.blocks;
+        let is_goal = |block: Node| {
+            let own = blocks.areas[block.index()];
+            own.floor == goal.floor && own.area.overlaps(goal.area)
+        };
+        self.flood(first, is_goal).is_none()
+    }
+
+    /// The blocks that it has a route to.
+    pub(super) fn reach(&mut self, from: Place) -> Rc<FixedBitSet> {
+        let Some(first) = self.footing_at(from) else { return Rc::default() };
+        if let Some((_, reach)) = self.reaches.iter().find(|(home, _)| home[first.index()]) {
+            return Rc::clone(reach);
+        }
+        let reach = Rc::new(self.flood(first, |_| false).expect("it has no goal to stop at"));
+        let home = self.home(first);
+        self.reaches.push((home, Rc::clone(&reach)));
+        reach
+    }
+
+    /// The block of a square, if the body can stand there.
+    fn footing_at(&self, place: Place) -> Option<Node> {
+        self.mover.stand_at(place).ok()?;
+        self.blocks.at(self.mover.plan, place)
+    }
+
+    /// Every block that it can get to, or `None` as soon as it comes to a goal.
+    fn flood(&mut self, first: Node, is_goal: impl Fn(Node) -> bool) -> Option<FixedBitSet> {
         let blocks = self.blocks;
         let mut seen = FixedBitSet::with_capacity(blocks.areas.len());
-        let mut waiting = Vec::from_iter(
-            blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()),
-        );
+        seen.insert(first.index());
+        let mut waiting = vec![first];
         let mut skies = BTreeSet::new();
         while let Some(block) = waiting.pop() {
-            if self.end_in(block, goal).is_some() {
-                return true;
+            if is_goal(block) {
+                return None;
             }
             for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block))
             {
@@ -60,7 +96,29 @@ impl<'a> BlockRouter<'a> {
                 }
             }
         }
-        false
+        Some(seen)
+    }
+
+    /// The blocks that it can get to by moves that it can take back. All have the same reach.
+    fn home(&mut self, first: Node) -> FixedBitSet {
+        let adjacency = &self.blocks.adjacency;
+        let mut home = FixedBitSet::with_capacity(self.blocks.areas.len());
+        home.insert(first.index());
+        let mut waiting = vec![first];
+        while let Some(block) = waiting.pop() {
+            for (edge, &next) in adjacency.edges_from(block).zip(adjacency.from(block)) {
+                if !home[next.index()]
+                    && self.allows(edge, block, next)
+                    && adjacency
+                        .edge(next, block)
+                        .is_some_and(|back| self.allows(back, next, block))
+                {
+                    home.insert(next.index());
+                    waiting.push(next);
+                }
+            }
+        }
+        home
     }
 
     /// Says of any place whether it has a route to `goal`. One search answers for them all.

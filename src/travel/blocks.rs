@@ -41,6 +41,15 @@ struct Strip {
 impl Blocks {
     /// `None` if the squares are too unlike each other for blocks to help.
     pub fn of(plan: &Plan, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+        Self::up_to(MOST_BLOCKS, plan, cancel)
+    }
+
+    /// For a caller with so many questions that any blocks are better than none.
+    pub(crate) fn however_many(plan: &Plan, cancel: &Cancel) -> Result<Self, Cancelled> {
+        Ok(Self::up_to(usize::MAX, plan, cancel)?.expect("there cannot be more"))
+    }
+
+    fn up_to(most: usize, plan: &Plan, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
         let mut blocks = Self {
             areas: Vec::new(),
             adjacency: Adjacency::new(0, Vec::new()),
@@ -66,7 +75,7 @@ impl Blocks {
                 cutter.cut(y, &mut stretches);
                 above = blocks.add_row(floor.handle, y, &stretches, &above, &mut edges);
                 rows.push(above.iter().map(|strip| strip.block).collect());
-                if blocks.areas.len() > MOST_BLOCKS {
+                if blocks.areas.len() > most {
                     return Ok(None);
                 }
             }

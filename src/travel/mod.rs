@@ -12,6 +12,7 @@ pub(crate) mod fit;
 pub(crate) mod fit_table;
 mod flight;
 mod moves;
+pub(crate) mod pace;
 mod passage;
 mod patches;
 pub(crate) mod play;

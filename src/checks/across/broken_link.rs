@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{
-    Expect, ExpectKey, FieldType, Id, LinkSite, OwnField, Severity, ThingKey, WireKind, note, words,
+    ExpectKey, FieldType, Id, LinkSite, OwnField, Severity, ThingKey, WireKind, note, words,
 };
 
 pub(crate) static CHECK: Check = Check {
@@ -62,8 +62,8 @@ fn find_in_thing(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut 
 }
 
 fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {
-    let Expect { from, to, .. } = &plan.sheet().expects[&key];
-    find_among(plan, LinkOwner::Expect(key), [from.as_str(), to.as_str()], found);
+    let ends = &plan.sheet().expects[&key].ends;
+    find_among(plan, LinkOwner::Expect(key), ends.iter().map(|end| end.as_str()), found);
 }
 
 impl Violation for BrokenLink {

@@ -3,8 +3,8 @@ use crate::checks::{Check, Fix, Message, Safety, Subject};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{
-    Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet,
-    SheetFormat, Thing, Walls, words,
+    ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet, SheetFormat,
+    Thing, Threat, Walls, words,
 };
 
 pub(crate) static CHECK: Check = Check {
@@ -74,9 +74,14 @@ fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
     }
 }
 
-fn find_in_expect(plan: &Plan, expect: ExpectKey, found: &mut Findings) {
-    for key in plan.sheet().expects[&expect].unknown.keys() {
-        found.add(unknown(Subject::Expect(expect), in_sheet(key), Expect::KEYS));
+fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {
+    let expect = &plan.sheet().expects[&key];
+    let subject = Subject::Expect(key);
+    if !plan.sheet().format.has_expect(expect) {
+        found.add(unknown(subject, in_sheet(expect.keys()[0]), []));
+    }
+    for name in expect.unknown.keys() {
+        found.add(unknown(subject, in_sheet(name), expect.keys().iter().copied()));
     }
 }
 
@@ -119,6 +124,9 @@ impl UnknownKey {
                 let is_valid = floor.with_walls(floor.unknown.get(key)?).is_some();
                 Some((sheet.format.with_floor_key(key), is_valid))
             }
+            Subject::Expect(expect) if sheet.expects[&expect].keys().contains(&key) => {
+                Some((sheet.format.with_expect(&sheet.expects[&expect]), true))
+            }
             _ => None,
         }
     }
@@ -157,10 +165,12 @@ impl Violation for UnknownKey {
             Some((format, _)) => format!("; it {}", format.how_to_get()),
             None if known.is_empty() => "; a door with a `side` fills its edge".to_owned(),
             None if matches!(subject, Subject::Thing(_)) && origin.key() == Field::Side.name() => {
-"; only a door, glass or bars stands in an edge, and `facing` names the wall that a \
- thing hangs on".to_owned()
-}
-None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
+                "; only a door, glass or bars stands in an edge, and `facing` names the wall that \
+                 a thing hangs on"
+                    .to_owned()
+            }
+            None if known.contains(&origin.key()) => format!("; it takes {}", Threat::RANGE),
+            None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
                 let format = SheetFormat::default().with_rules_table(OwnKind::TABLE);
                 format!(
                     "; kinds are tables, as in [kind.torch], and in a sheet they need \

@@ -66,11 +66,8 @@ impl Violation for Stacked {
         let PlacedThing { plan, siblings, key, thing, .. } = context.thing(self.0);
         if let Some(id) = plan.own_id(key) {
             let link = id.link();
-            let is_expected = plan
-                .sheet()
-                .expects
-                .values()
-                .any(|expect| expect.from == link || expect.to == link);
+            let is_expected =
+                plan.sheet().expects.values().any(|expect| expect.ends.contains(&link));
             if is_expected
                 || plan.links_to(key).next().is_some()
                 || siblings.awaited.contains(id.as_str())

@@ -4,7 +4,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Name, Rules, Severity, ThingKey, Who, words};
+use crate::sheet::{ExpectKey, Name, Rules, Severity, ThingKey, Who, words};
 use crate::travel::Body;
 
 pub(crate) static CHECK: Check = Check {
@@ -44,9 +44,8 @@ fn find_in_pack(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut F
 }
 
 fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {
-    let who = &plan.sheet().expects[&key].who;
-    let is_unknown =
-        matches!(who, Who::Monster(name) if Body::named(plan.rules(), name.as_str()).is_err());
+    let who = plan.sheet().expects[&key].who();
+    let is_unknown = matches!(who, Some(Who::Monster(name)) if Body::named(plan.rules(), name.as_str()).is_err());
     found.add_if(is_unknown, UnknownMonster::InExpect(key));
 }
 
@@ -54,9 +53,9 @@ impl UnknownMonster {
     fn names<'a>(&self, plan: &'a Plan) -> BTreeSet<&'a Name> {
         let named = match self {
             Self::InPack(key) => &plan.thing(*key).members,
-            Self::InExpect(key) => match &plan.sheet().expects[key].who {
-                Who::Monster(name) => std::slice::from_ref(name),
-                Who::Class(_) => &[],
+            Self::InExpect(key) => match plan.sheet().expects[key].who() {
+                Some(Who::Monster(name)) => std::slice::from_ref(name),
+                Some(Who::Class(_)) | None => &[],
             },
         };
         named.iter().filter(|name| !plan.rules().monsters.contains_key(*name)).collect()
@@ -94,7 +93,7 @@ impl Violation for UnknownMonster {
         let action = match *self {
             Self::InExpect(key) => {
                 let who = Who::Monster(meant.values().next()?.clone());
-                Action::Expect(key, Expect { who, ..plan.sheet().expects[&key].clone() })
+                Action::Expect(key, plan.sheet().expects[&key].about(who))
             }
             Self::InPack(key) => Action::changing(key, plan.thing(key), |pack| {
                 for member in &mut pack.members {

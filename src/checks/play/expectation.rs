@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Place, Severity, Who, words};
+use crate::sheet::{Expect, ExpectKey, Expected, Place, Severity, Who, words};
 use crate::travel::play::Plays;
 use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
 
@@ -11,11 +11,16 @@ pub(crate) static CHECK: Check = Check {
     code: "expectation",
     severity: Severity::Error,
     doc: "\
-An `[[expect]]` is false, with every door and cover open, and pits and teleporters as they start.
+An `[[expect]]` is false.
 
-The fault shows the route that should not exist, or the thing that stops a route that should
-exist. The editor can replay either one. This check needs no start. On a very large sheet, the
-route that it shows is short, but is not always the shortest.",
+One about a route is judged with every door and cover open, and pits and teleporters as they start,
+and needs no start. The fault shows the route that should not exist, or the thing that stops a
+route that should exist. On a very large sheet, that route is short, but is not always the shortest.
+
+One about order, with `first` and `then`, is judged over every play. The fault shows a play that
+meets `then` without having met `first`.
+
+The editor can replay whatever the fault shows.",
     bad: r#"
         #######
         #.....#
@@ -34,7 +39,7 @@ route that it shows is short, but is not always the shortest.",
         rest 5,1 id = "bed"
         expect monster = "ogre"; from = "yard"; to = "bed"; reaches = false
     "#,
-    finders: &[Finder::Search(find)],
+    finders: &[Finder::Search(find), Finder::Order(super::out_of_order::find)],
     has_fix: false,
 };
 
@@ -56,7 +61,7 @@ fn find(
     cancel: &Cancel,
     found: &mut Findings,
 ) -> Result<(), Cancelled> {
-    if plan.sheet().expects.is_empty() {
+    if plan.sheet().expects.values().all(|expect| expect.who().is_none()) {
         return Ok(());
     }
     let blocks = Blocks::of(plan, cancel)?;
@@ -71,17 +76,17 @@ fn find(
             plan.sheet().expects.iter().filter(|(_, expect)| is_about(expect, &body))
         {
             cancel.check()?;
-            let ends = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str()));
-            let Some(((_, from), (_, to))) = ends.filter(|_| !failed.contains_key(key)) else {
+            let Some(ends) = plan.ends_of(expect).filter(|_| !failed.contains_key(key)) else {
                 continue;
             };
+            let [from, to] = ends.map(|end| plan.thing(end));
             let from = from.place();
             let goal = to.into();
             let has_route = match &mut router {
                 Some(router) => router.has_route(from, goal),
                 None => mover.route(from, goal, cancel)?.is_some(),
             };
-            if has_route != expect.reaches {
+            if has_route != expects_a_route(expect) {
                 let Walk { path, stop } = match &mut router {
                     Some(router) if (failed.len() + 1) * plan.sheet().area() > SQUARES_SEARCHED => {
                         router.way(from, goal)
@@ -102,10 +107,14 @@ fn find(
 }
 
 fn is_about(expect: &Expect, body: &Body) -> bool {
-    match &expect.who {
+    expect.who().is_some_and(|who| match who {
         Who::Monster(name) => *name == body.name,
         Who::Class(class) => Some(*class) == body.class,
-    }
+    })
+}
+
+fn expects_a_route(expect: &Expect) -> bool {
+    matches!(expect.expected, Expected::Route { reaches: true, .. })
 }
 
 impl Violation for FalseExpectation {
@@ -114,7 +123,7 @@ impl Violation for FalseExpectation {
         let Replay { body, path, stop, .. } = &self.replay;
         let describe = |place| context.plan.sheet().describe(place, self.goal.floor);
         let (brief, evidence) = match stop {
-            _ if !expect.reaches => {
+            _ if !expects_a_route(expect) => {
                 let mover = Mover { plan: context.plan, body, gates: Gates::OPEN };
                 let mut stairs = Vec::new();
                 let mut flights = Vec::new();

@@ -10,6 +10,7 @@ mod needs_secret;
 mod never_opens;
 pub(super) mod no_way_out;
 pub(super) mod not_proven;
+pub(super) mod out_of_order;
 mod short_timer;
 mod soft_lock;
 mod unpaired_stairs;

@@ -19,14 +19,14 @@ within their reach. Bring levers nearer to their gates, give a wing its own type
 timer, or split the dungeon into several sheets.
 
 A lock that waits on another sheet has this fault too, if the search of that sheet ran out of
-budget.
+budget. So has an expectation of order that could not be settled.
 
 If you lower this check to `info` or turn it off, `check --strict` passes. The output still says
 that the sheet is not proven, and never says that it has no faults.",
     // No small map can exhaust the budget.
     bad: "",
     good: "",
-    finders: &[Finder::Play(find), Finder::Thing(find_in_lock)],
+    finders: &[Finder::Play(find), Finder::Order(super::out_of_order::find_unproven), Finder::Thing(find_in_lock)],
     has_fix: false,
 };
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Printer, SheetReport};
 use crate::checks::FaultRef;
 use crate::cli::output::json_square;
-use crate::compare::{Difference, Passing};
+use crate::compare::{ChangedFight, Difference, Passing};
 use crate::plan::Plan;
 use crate::sheet::{Id, Name, Side};
 
@@ -29,6 +29,7 @@ struct SheetJson {
     gone_faults: Vec<Box<RawValue>>,
     openings: Vec<Box<RawValue>>,
     packs: Vec<Box<RawValue>>,
+    fights: Vec<Box<RawValue>>,
 }
 
 impl Printer for JsonPrinter {
@@ -63,6 +64,7 @@ impl Printer for JsonPrinter {
                     written(consequences.openings.iter().map(|it| passing(plan, it, "passes")));
                 sheet.packs =
                     written(consequences.packs.iter().map(|it| passing(plan, it, "reaches_start")));
+                sheet.fights = written(consequences.fights.iter().map(|it| fight(plan, it)));
             }
         }
         self.sheets.push(sheet);
@@ -101,6 +103,17 @@ fn fault(found: FaultRef) -> Value {
         "floor": found.square().map(|at| found.plan.sheet().floor_number(at.floor)),
         "at": found.square().map(|at| json_square(at.square)),
         "message": found.message().text,
+    })
+}
+
+fn fight(plan: &Plan, fight: &ChangedFight) -> Value {
+    let pack = plan.thing(fight.pack);
+    json!({
+        "id": pack.id.as_ref().map(Id::as_str),
+        "floor": plan.sheet().floor_number(pack.floor),
+        "at": json_square(pack.at),
+        "forced": fight.is.is_forced(),
+        "message": fight.in_words(plan),
     })
 }
 

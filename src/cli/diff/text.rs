@@ -124,6 +124,7 @@ impl TextPrinter {
             + &self.faults(&found.gone_faults, "gone")
             + &self.passings(plan, &found.openings, at_opening)
             + &self.passings(plan, &found.packs, of_pack)
+            + &self.indented(found.fights.iter().map(|fight| fight.in_words(plan)).collect())
     }
 
     /// Maps of the changed squares: as few as will hold them.

@@ -1,11 +1,13 @@
-//! What follows from a change: which faults came and went, who now fits through each opening, and
-//! which packs can now get to the start.
+//! What follows from a change: which faults came and went, who now fits through each opening,
+//! which packs can now get to the start, and which have become forced or optional.
 
 mod faults;
+mod fights;
 mod openings;
 mod packs;
 
 pub(crate) use self::faults::faults_only_in;
+pub(crate) use self::fights::ChangedFight;
 use super::Pairing;
 use crate::checks::{CheckedDocument, FaultRef};
 use crate::sheet::{Name, Place, ThingKey};
@@ -17,6 +19,7 @@ pub(crate) struct Consequences<'a> {
     pub openings: Vec<Passing>,
     /// The packs whose members now can or cannot get to the start, with every door and cover open.
     pub packs: Vec<Passing>,
+    pub fights: Vec<ChangedFight>,
 }
 
 /// Some bodies that get through now and did not before, or the other way round.
@@ -43,6 +46,7 @@ impl<'a> Consequences<'a> {
             gone_faults: faults.old,
             openings: openings::changes(old.plan(), new.plan(), pairing),
             packs: packs::changes(old.plan(), new.plan(), pairing),
+            fights: fights::changes(old.plan(), new.plan(), pairing),
         }
     }
 
@@ -51,6 +55,7 @@ impl<'a> Consequences<'a> {
             && self.gone_faults.is_empty()
             && self.openings.is_empty()
             && self.packs.is_empty()
+            && self.fights.is_empty()
     }
 }
 

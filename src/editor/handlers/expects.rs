@@ -3,7 +3,7 @@
 use super::ids::linkable_id;
 use crate::editor::command::{Claim, Count};
 use crate::editor::{Command, Editor, MenuItem, Outcome};
-use crate::sheet::{Expect, ExpectKey, Kind, Link, Place, Thing, Who};
+use crate::sheet::{Expect, Expected, Kind, Link, Place, Thing, Who};
 use crate::travel::{Cancel, Gates, Mover};
 
 pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
@@ -48,17 +48,7 @@ pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
             let key = key.map_or_else(|| draft.add_thing(Thing::expectation_marker(place)), Ok)?;
             linkable_id(draft, rng, key).map(|id| id.link())
         });
-        let expect = Expect { who, from: from?, to: to?, reaches, unknown: toml::Table::new() };
-        let mut all = draft.sheet().expects.iter();
-        let same = all.find(|(_, old)| {
-            (&old.who, &old.from, &old.to) == (&expect.who, &expect.from, &expect.to)
-        });
-        let (key, unknown) = same.map_or_else(
-            || (ExpectKey::fresh(), toml::Table::new()),
-            |(key, old)| (*key, old.unknown.clone()),
-        );
-        draft.put_expect(key, Some(Expect { unknown, ..expect }));
-        Ok(key)
+        draft.add_expect(Expect::new(Expected::Route { who, reaches }, [from?, to?]))
     })?;
     editor.say(format!(
         "now expecting that {}{remark}",
@@ -82,13 +72,10 @@ pub(crate) fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
     };
     let (&key, gone) =
         expects.iter().nth(number - 1).ok_or("there is no expectation with that number")?;
-    let is_needed = |end: &Link| {
-        expects.iter().any(|(other, it)| *other != key && (it.from == *end || it.to == *end))
-    };
-    let ends = [&gone.from, &gone.to]
-        .into_iter()
-        .filter(|end| !is_needed(end))
-        .filter_map(|end| plan.find(end.as_str()));
+    let is_needed =
+        |end: &Link| expects.iter().any(|(other, it)| *other != key && it.ends.contains(end));
+    let ends =
+        gone.ends.iter().filter(|end| !is_needed(end)).filter_map(|end| plan.find(end.as_str()));
     let markers = ends.filter(|(key, thing)| {
         thing.is_expectation_marker() && plan.links_to(*key).next().is_none()
     });

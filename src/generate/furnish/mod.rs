@@ -17,7 +17,9 @@ use super::constraints::Constraints;
 use super::layout::{FloorLayout, RoomNumber, TunnelKind};
 use super::names::{KeyTypes, WordPool};
 use crate::edit::{Draft, Refusal, SeededRng};
-use crate::sheet::{Class, Expect, ExpectKey, FloorKey, Heading, Id, Kind, Place, Thing, Who};
+use crate::sheet::{
+    Class, Expect, ExpectKey, Expected, FloorKey, Heading, Id, Kind, Place, Thing, Who,
+};
 use room::{CarvedRoom, PlacedPack, RoomPart};
 use wiring::FittedThing;
 
@@ -157,13 +159,8 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             && pack.leader_class > largest
         {
             let who = Who::Monster(pack.members[0].clone());
-            let expect = Expect {
-                who,
-                from: id.link(),
-                to: arrival.link(),
-                reaches: false,
-                unknown: toml::Table::new(),
-            };
+            let shut_in = Expected::Route { who, reaches: false };
+            let expect = Expect::new(shut_in, [id.link(), arrival.link()]);
             self.draft.put_expect(ExpectKey::fresh(), Some(expect));
         }
     }

@@ -145,6 +145,5 @@ fn differs_only_by_unused_id(ours: &Thing, theirs: &Thing, their_sheet: &Sheet) 
 fn is_mentioned(id: &str, sheet: &Sheet) -> bool {
     let mut links = sheet.things.values().flat_map(|thing| thing.mentions());
     let mut expects = sheet.expects.values();
-    links.any(|link| link == id)
-        || expects.any(|expect| expect.from.as_str() == id || expect.to.as_str() == id)
+    links.any(|link| link == id) || expects.any(|expect| expect.names(id))
 }

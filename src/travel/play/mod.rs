@@ -11,11 +11,14 @@ mod budget;
 mod clocks;
 mod diagram;
 mod drift;
+mod fights;
+mod hurry;
 mod last_resort;
 mod model;
 mod monotone;
 mod openers;
 mod order;
+mod precedence;
 mod regions;
 mod rules;
 mod scan;
@@ -36,12 +39,14 @@ use std::sync::{Arc, LazyLock};
 use fixedbitset::FixedBitSet;
 
 pub(crate) use blockages::{Blockage, Blockages, ShortTimer};
+pub use fights::{Fights, Necessity};
 pub(crate) use openers::{can_move, causes, may_need_weights, openers};
 pub use order::UnlockOrder;
+pub use precedence::{out_of_order, way_round};
 pub use rules::PartyMove;
 pub(crate) use rules::{Happening, Machine, Party, Reading};
 pub(crate) use solve::comes_to;
-pub(crate) use story::narrate;
+pub(crate) use story::{deed_of, narrate};
 pub(crate) use tangle::Tangle;
 pub(crate) use witness::{Playthrough, Speller, Witness};
 pub(crate) use zones::Obstacle;
@@ -142,10 +147,9 @@ pub struct RunningTimer {
     pub left: usize,
 }
 
-/// Whether a sheet can be won.
+/// What a search for one play comes to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Solution {
-    /// A play that ends on an exit.
     Found(Witness),
     Impossible,
     NotProven,
@@ -186,10 +190,21 @@ pub(crate) fn why_unplayable(plan: &Plan) -> Option<String> {
 impl Solution {
     /// The play in full, or else why there is none.
     pub fn play(&self, plan: &Plan) -> Result<Playthrough, &'static str> {
+        Ok(self.witness()?.play(plan).expect("the play was found in this plan"))
+    }
+
+    /// `None` if that was not proven.
+    pub(crate) fn is_found(&self) -> Option<bool> {
         match self {
-            Self::Found(witness) => {
-                Ok(witness.play(plan).expect("the play was found in this plan"))
-            }
+            Self::Found(_) => Some(true),
+            Self::Impossible => Some(false),
+            Self::NotProven => None,
+        }
+    }
+
+    fn witness(&self) -> Result<&Witness, &'static str> {
+        match self {
+            Self::Found(witness) => Ok(witness),
             Self::Impossible => Err("no play reaches an exit"),
             Self::NotProven => Err(
                 "the search ran out of budget: it found no way out, and has not proven that there is none",
@@ -204,10 +219,7 @@ pub fn solve(plan: &Plan, cancel: &Cancel) -> Result<Solution, Cancelled> {
 }
 
 pub fn solve_by(plan: &Plan, method: Method, cancel: &Cancel) -> Result<Solution, Cancelled> {
-    match start(plan) {
-        Ok(start) if exits(plan).next().is_some() => solve::solve(plan, start, method, cancel),
-        _ => Ok(Solution::Impossible),
-    }
+    Ok(Fights::search(plan, &[], method, cancel)?.solution)
 }
 
 impl Plays {

@@ -26,6 +26,9 @@ pub(crate) struct Regions {
     pub drops: Vec<(SquareIndex, SquareIndex)>,
     /// The highest open square of the sheet less the lowest.
     pub relief: Length,
+    /// A region with no squares, which stands for the end of a play that has done what a search
+    /// was looking for.
+    pub finish: Option<Region>,
     /// The squares where the party may be racing a timer. While it is, each is a region by itself.
     /// Those regions come after all the others.
     pub(super) racing: BTreeMap<Place, Region>,
@@ -67,6 +70,12 @@ impl Label {
 impl Regions {
     pub(crate) fn count(&self) -> usize {
         self.samples.len()
+    }
+
+    /// Adds the [finish](Self::finish). It borrows the sample of another region.
+    pub(crate) fn add_finish(&mut self) {
+        self.finish = Some(Region(self.samples.len() as u32));
+        self.samples.push(self.samples.first().copied().unwrap_or_default());
     }
 
     /// Adds a region for a party that is racing a timer on a square.

@@ -328,6 +328,7 @@ impl<C: Classifier> Scan<'_, C> {
                 samples,
                 drops,
                 relief,
+                finish: None,
                 racing: BTreeMap::new(),
                 racing_in: BTreeMap::new(),
             },

@@ -4,6 +4,7 @@ use super::budget::{Budget, within_budget};
 use super::model::greedy::{self, QUICK, Strategy};
 use super::model::{Prepared, TransitionId, legs, shorten};
 use super::regions::Region;
+use super::rules::Machine;
 use super::survey::PlaySurvey;
 use super::symbolic::{Saturator, Sharing};
 use super::witness::Leg;
@@ -18,20 +19,10 @@ const PATIENT: usize = 600_000_000;
 /// Transitions that have all the deeds of a winning play, and the goal that then lies open.
 pub(crate) type Win = (Vec<TransitionId>, Region);
 
-pub(super) fn solve(
-    plan: &Plan,
-    start: Place,
-    method: Method,
-    cancel: &Cancel,
-) -> Result<Solution, Cancelled> {
-    let (_, solution) = verdict::with_prepared(plan, start, cancel, |sheet| {
-        Ok(match find_win(sheet, method)? {
-            Some(Some(win)) => Solution::Found(witness(sheet, &win)?),
-            Some(None) => Solution::Impossible,
-            None => Solution::NotProven,
-        })
-    })?;
-    Ok(solution.unwrap_or(Solution::NotProven))
+/// A short winning play, as the model has it.
+pub(super) struct ShortWin {
+    pub play: Vec<TransitionId>,
+    pub goal: Region,
 }
 
 /// Whether some play ends a move on a square. `None` if a short search cannot tell.
@@ -41,27 +32,51 @@ pub(crate) fn comes_to(
     cancel: &Cancel,
 ) -> Result<Option<bool>, Cancelled> {
     let Ok(start) = super::start(plan) else { return Ok(Some(false)) };
-    let (_, answer) = verdict::with_prepared(plan, start, cancel, |sheet| {
-        let sheet = &Prepared {
-            model: &sheet.model.heading_for(sheet.regions.holding([place]).ones()),
-            ..*sheet
-        };
-        let mut survey = PlaySurvey::of_goal(sheet);
-        if survey.reaches_a_goal().is_some() {
-            return Ok(Some(false));
-        }
-        if let Some(layers) = monotone::LayeredSheet::for_method(sheet, Method::Best) {
-            return Ok(layers.find_win()?.map(|win| win.is_some()));
-        }
-        let saturator = Saturator::new(sheet, &survey);
-        for sharing in saturator.tries(Method::Best).into_iter().take(2) {
-            if survey.reaches_a_goal().is_none() {
-                saturator.answer(sharing, &mut survey)?;
-            }
-        }
-        Ok(survey.reaches_a_goal())
+    let machine = &Machine::of(plan);
+    let (_, answer) = verdict::with_prepared(plan, machine, &[], start, cancel, |sheet| {
+        let model = &sheet.model.heading_for(sheet.regions.holding([place]).ones());
+        can_win(&Prepared { model, ..*sheet }, Method::Best, 2)
     })?;
     Ok(answer.flatten())
+}
+
+/// Whether some play wins, without finding one. `None` if so many tries cannot tell.
+pub(super) fn can_win(
+    sheet: &Prepared,
+    method: Method,
+    most_tries: usize,
+) -> Result<Option<bool>, Cancelled> {
+    let mut survey = PlaySurvey::of_goal(sheet);
+    if survey.reaches_a_goal().is_some() {
+        return Ok(Some(false));
+    }
+    if let Some(layers) = monotone::LayeredSheet::for_method(sheet, method) {
+        return Ok(layers.find_win()?.map(|win| win.is_some()));
+    }
+    let saturator = Saturator::new(sheet, &survey);
+    let mut could_count_more = true;
+    let tries = saturator.tries(method).into_iter().chain([Sharing::None]);
+    for sharing in tries.take(most_tries) {
+        if survey.reaches_a_goal().is_none() && (sharing != Sharing::None || could_count_more) {
+            could_count_more = saturator.answer(sharing, &mut survey)?.could_count_more;
+        }
+    }
+    Ok(survey.reaches_a_goal())
+}
+
+/// The play, or else [`Solution::Impossible`] or [`Solution::NotProven`].
+pub(super) fn short_win(
+    sheet: &Prepared,
+    method: Method,
+) -> Result<Result<ShortWin, Solution>, Cancelled> {
+    Ok(match find_win(sheet, method)? {
+        Some(Some((deeds, goal))) => Ok(ShortWin {
+            play: shorten::to_region(sheet.model, &deeds, goal, sheet.cancel)?,
+            goal,
+        }),
+        Some(None) => Err(Solution::Impossible),
+        None => Err(Solution::NotProven),
+    })
 }
 
 /// `Some(None)` if no play wins, and `None` if that is not known.
@@ -100,12 +115,15 @@ fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Can
     greedily(Strategy::MostPromising, PATIENT)
 }
 
-fn witness(sheet: &Prepared, (deeds, goal): &Win) -> Result<Witness, Cancelled> {
-    let play = shorten::to_region(sheet.model, deeds, *goal, sheet.cancel)?;
-    let legs::ToldPlay { mut witness, after, .. } = legs::told(sheet, &play, None);
-    let exits = exits(sheet.plan).filter(|exit| sheet.regions.of(*exit) == Some(*goal));
-    let nearest = exits
-        .min_by_key(|exit| (exit.floor != after.at.floor, exit.square.distance(after.at.square)));
-    witness.0.extend(nearest.map(Leg::walk_to));
-    Ok(witness.hurried(sheet.machine, sheet.plan))
+impl ShortWin {
+    /// The goal must have an exit.
+    pub(super) fn witness(&self, sheet: &Prepared) -> Witness {
+        let legs::ToldPlay { mut witness, after, .. } = legs::told(sheet, &self.play, None);
+        let goal = sheet.regions.resting(self.goal);
+        let exits = exits(sheet.plan).filter(|exit| sheet.regions.of(*exit) == Some(goal));
+        let distance = |exit: &Place| exit.square.distance(after.at.square);
+        let nearest = exits.min_by_key(|exit| (exit.floor != after.at.floor, distance(exit)));
+        witness.0.extend(nearest.map(Leg::walk_to));
+        witness.hurried(sheet.machine, sheet.plan)
+    }
 }

@@ -1,5 +1,6 @@
 //! Puts what happens in a play into words. Each phrase follows "the party".
 
+use super::Fights;
 use super::rules::{Happening, Machine, Party};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Name, Place, Presser, Thing, ThingKey, words};
@@ -19,7 +20,11 @@ pub(crate) fn narrate(
     after: &Party,
     happenings: &[Happening],
 ) -> Vec<String> {
-    let narrator = Narrator { machine, plan, before, after, happenings };
+    tell(Narrator { machine, plan, before, after, happenings, fights: None })
+}
+
+pub(super) fn tell(narrator: Narrator) -> Vec<String> {
+    let Narrator { machine, before, after, happenings, .. } = narrator;
     let mut phrases = Vec::new();
     // Being carried moves nothing, unless it is onto a plate or off one.
     let mut last_deed = None;
@@ -53,12 +58,26 @@ pub(crate) fn narrate(
     phrases
 }
 
-struct Narrator<'a> {
-    machine: &'a Machine,
-    plan: &'a Plan,
-    before: &'a Party,
-    after: &'a Party,
-    happenings: &'a [Happening],
+/// What the party does to fire a thing, where a plain verb says it.
+pub(crate) fn deed_of(trigger: &Thing) -> Option<&'static str> {
+    match trigger.kind {
+        Kind::Key => Some("picks up"),
+        Kind::Switch => Some("pulls"),
+        Kind::Plate if trigger.is_pressed_by(Presser::Party) => Some("steps on"),
+        Kind::Chest => Some("opens"),
+        Kind::Pack => Some("fights"),
+        _ => None,
+    }
+}
+
+pub(super) struct Narrator<'a> {
+    pub machine: &'a Machine,
+    pub plan: &'a Plan,
+    pub before: &'a Party,
+    pub after: &'a Party,
+    pub happenings: &'a [Happening],
+    /// With these, it says of each fight whether it is forced.
+    pub fights: Option<&'a Fights>,
 }
 
 impl Narrator<'_> {
@@ -98,7 +117,10 @@ impl Narrator<'_> {
 
     fn firing(&self, key: ThingKey) -> Option<String> {
         let trigger = self.plan.thing(key);
-        let named = self.thing(trigger);
+        let mut named = self.thing(trigger);
+        if let Some(necessity) = self.fights.and_then(|fights| fights.necessity(key)) {
+            named += &format!(" ({})", necessity.name());
+        }
         if let Some(key_type) = trigger.key_type() {
             return Some(format!(
                 "picks up the {} at {}",
@@ -112,12 +134,7 @@ impl Narrator<'_> {
             Kind::Timer if self.ticks_unheard(key) => return None,
             Kind::Timer => return Some(format!("lets {named} run out")),
             Kind::Socket => return self.filling(trigger),
-            Kind::Key => "picks up",
-            Kind::Switch => "pulls",
-            Kind::Plate => "steps on",
-            Kind::Chest => "opens",
-            Kind::Pack => "fights",
-            _ => "fires",
+            _ => deed_of(trigger).unwrap_or("fires"),
         };
         if trigger.gives.is_empty() {
             return Some(format!("{verb} {named}"));

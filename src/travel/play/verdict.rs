@@ -14,7 +14,7 @@ use super::symbolic::{Effort, Saturator, Sharing};
 use super::traps::FoundTraps;
 use super::{Method, PlayQuestion, Plays, Tangle, last_resort, monotone};
 use crate::plan::Plan;
-use crate::sheet::Place;
+use crate::sheet::{Place, ThingKey};
 use crate::travel::{Cancel, Cancelled};
 
 pub(super) fn search(
@@ -41,24 +41,28 @@ pub(super) fn search(
 }
 
 /// Writes a sheet down as a model, and hands it to `work`. The result is `None` if the sheet is too
-/// large for that.
+/// large for that. No region is partly within the reach of one of the `packs`.
 pub(super) fn with_prepared<T>(
     plan: &Plan,
+    machine: &Machine,
+    packs: &[ThingKey],
     start: Place,
     cancel: &Cancel,
     work: impl FnOnce(&Prepared) -> Result<T, Cancelled>,
 ) -> Result<(Regions, Option<T>), Cancelled> {
-    let machine = &Machine::of(plan);
     let budget = &Budget::new(MODEL_BUDGET, cancel);
     let no_clocks = &Clocks::default();
-    let (mut regions, mut sites) = Sites::scan(plan, machine, no_clocks, cancel)?;
+    let (mut regions, mut sites) = Sites::scan(plan, machine, no_clocks, packs, cancel)?;
     let Some(clocks) = &within_budget(Clocks::of(plan, &regions, &sites, start, budget))? else {
         return Ok((regions, None));
     };
     if clocks.unsettled_squares().next().is_some() {
-        (regions, sites) = Sites::scan(plan, machine, clocks, cancel)?;
+        (regions, sites) = Sites::scan(plan, machine, clocks, packs, cancel)?;
     }
     sites.clocks = clocks;
+    if machine.watch().is_some() {
+        regions.add_finish();
+    }
     for place in clocks.course() {
         regions.add_racing(place);
     }
@@ -79,7 +83,9 @@ fn search_with_mechanisms(
     method: Method,
     cancel: &Cancel,
 ) -> Result<Plays, Cancelled> {
-    let (regions, answers) = with_prepared(plan, start, cancel, |it| Answers::of(it, method))?;
+    let machine = &Machine::of(plan);
+    let (regions, answers) =
+        with_prepared(plan, machine, &[], start, cancel, |it| Answers::of(it, method))?;
     let Some(Answers { survey, traps, effort }) = answers else {
         return Ok(nothing_proven(plan, regions));
     };

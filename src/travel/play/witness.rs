@@ -1,8 +1,9 @@
 //! A play that a search has found, kept as its turning points and spelled out move by move on
 //! demand.
 
+use super::Fights;
 use super::rules::{Bit, Happening, Machine, Party, PartyMove};
-use super::story;
+use super::story::{self, Narrator};
 use super::walker::Walker;
 use crate::plan::Plan;
 use crate::sheet::Place;
@@ -30,8 +31,6 @@ impl Leg {
     }
 }
 
-/// Of how many spells of waiting it is tried whether a solution needs them.
-const MOST_HURRIED: usize = 32;
 /// No phase is longer in coming, unless the witness is from another plan.
 const LONGEST_WAIT: usize = 1_000_000;
 
@@ -44,6 +43,8 @@ pub struct Playthrough {
     pub path: Vec<Place>,
     /// What happens, in words, each after how many moves.
     pub steps: Vec<(usize, String)>,
+    /// The same, as the rules of play give it.
+    pub(crate) happenings: Vec<(usize, Happening)>,
     /// How many moves have been made at the end of each leg of the witness.
     leg_ends: Vec<usize>,
     /// Each bit that flips, after how many moves.
@@ -70,86 +71,65 @@ impl<'a> Speller<'a> {
             let walker = Walker::new(plan, &machine);
             (machine, walker)
         });
-        Some(spelled(&witness.moves(machine, plan, walker)?.concat()))
+        let moves = witness.moves(machine, plan, walker)?.into_iter().flatten();
+        Some(moves.map(|(_, party_move)| party_move.to_string()).collect())
     }
 }
 
 impl Witness {
-    /// The same play without the waits that it can do without, and still end on an exit. The search
-    /// spends a race's spare moves in waiting.
-    pub(super) fn hurried(mut self, machine: &Machine, plan: &Plan) -> Self {
-        let is_wait = |leg: &Leg| leg.then == Some(PartyMove::Wait);
-        if !self.0.iter().any(is_wait) || self.0.iter().any(|leg| !leg.phase.is_empty()) {
-            return self;
-        }
-        let walker = &mut Walker::new(plan, machine);
-        let mut end = self.0.len();
-        for _ in 0..MOST_HURRIED {
-            let Some(last) = self.0[..end].iter().rposition(is_wait) else { break };
-            end = self.0[..last].iter().rposition(|leg| !is_wait(leg)).map_or(0, |leg| leg + 1);
-            let quicker = Self([&self.0[..end], &self.0[last + 1..]].concat());
-            let outcome = quicker.follow(machine, plan, walker);
-            if outcome.is_some_and(|(_, at)| super::exits(plan).any(|exit| exit == at)) {
-                self = quicker;
-            }
-        }
-        self
+    /// The same play with a leg for each move, so that it goes the same way on any machine.
+    pub(super) fn move_by_move(&self, machine: &Machine, plan: &Plan) -> Self {
+        let legs = self.moves(machine, plan, &mut Walker::new(plan, machine));
+        let moves = legs.expect("it was found in this plan").into_iter().flatten();
+        Self(moves.map(|(from, party_move)| Leg::moving_from(from, party_move)).collect())
     }
 
-    /// The moves of each leg. `None` only if it was found in another plan.
+    /// The moves of each leg, each with the square that it is made from. `None` only if it was found
+    /// in another plan.
     fn moves(
         &self,
         machine: &Machine,
         plan: &Plan,
         walker: &mut Walker,
-    ) -> Option<Vec<Vec<PartyMove>>> {
-        Some(self.follow(machine, plan, walker)?.0)
-    }
-
-    /// The moves of each leg, and the square that they end on.
-    fn follow(
-        &self,
-        machine: &Machine,
-        plan: &Plan,
-        walker: &mut Walker,
-    ) -> Option<(Vec<Vec<PartyMove>>, Place)> {
+    ) -> Option<Vec<Vec<(Place, PartyMove)>>> {
         let mut party = Party::begin(machine, plan, plan.start()?.1.place()).0;
         let mut legs = Vec::new();
         for leg in &self.0 {
             let mut moves = Vec::new();
             let path = walker.walk(machine, &party, leg.to)?;
             for pair in path.windows(2) {
-                moves.push(move_between(plan, pair[0], pair[1])?);
+                moves.push((pair[0], move_between(plan, pair[0], pair[1])?));
             }
-            // Nothing that matters happens before the last move of a walk, unless time passes.
-            let skipped =
-                if machine.timers().is_empty() { moves.len().saturating_sub(1) } else { 0 };
-            party.at = path.get(skipped).copied().unwrap_or(party.at);
-            for party_move in &moves[skipped..] {
-                party = party.after(machine, plan, *party_move)?.0;
+            for (index, &(from, party_move)) in moves.iter().enumerate() {
+                // Nothing that matters happens before the last move of a walk, unless time passes.
+                if index + 1 == moves.len() || party.is_timing(machine) {
+                    party.at = from;
+                    party = party.after(machine, plan, party_move)?.0;
+                }
             }
-            while leg
-                .phase
-                .iter()
-                .any(|(bit, value)| party.settings.0.contains(bit.index()) != *value)
-            {
+            while leg.phase.iter().any(|(bit, value)| party.settings.get(*bit) != *value) {
                 if moves.len() > LONGEST_WAIT {
                     return None;
                 }
+                moves.push((party.at, PartyMove::Wait));
                 party = party.after(machine, plan, PartyMove::Wait)?.0;
-                moves.push(PartyMove::Wait);
             }
             if let Some(party_move) = leg.then {
+                moves.push((party.at, party_move));
                 party = party.after(machine, plan, party_move)?.0;
-                moves.push(party_move);
             }
             legs.push(moves);
         }
-        Some((legs, party.at))
+        Some(legs)
     }
 
     /// `None` only if it was found in another plan.
     pub fn play(&self, plan: &Plan) -> Option<Playthrough> {
+        self.told(plan, None)
+    }
+
+    /// With `fights`, its story says which are forced.
+    pub(super) fn told(&self, plan: &Plan, fights: Option<&Fights>) -> Option<Playthrough> {
         let machine = Machine::of(plan);
         let start = plan.start()?.1.place();
         let untouched = Party { at: start, settings: machine.untouched() };
@@ -159,26 +139,22 @@ impl Witness {
             moves: Vec::new(),
             path: Vec::new(),
             steps: Vec::new(),
+            happenings: Vec::new(),
             leg_ends: Vec::new(),
             flips: Vec::new(),
         };
-        play.record(plan, &untouched, &party, &happenings);
+        play.record(plan, fights, &untouched, &party, &happenings);
         for leg in self.moves(&play.machine, plan, &mut Walker::new(plan, &play.machine))? {
-            for party_move in leg {
+            for (_, party_move) in leg {
                 let (next, happenings) = party.after(&play.machine, plan, party_move)?;
                 play.moves.push(party_move);
-                play.record(plan, &party, &next, &happenings);
+                play.record(plan, fights, &party, &next, &happenings);
                 party = next;
             }
             play.leg_ends.push(play.moves.len());
         }
         Some(play)
     }
-}
-
-/// `EEpWS>t`.
-fn spelled(moves: &[PartyMove]) -> String {
-    moves.iter().map(PartyMove::to_string).collect()
 }
 
 /// Which step or flight of stairs it is that leads from one square onto another.
@@ -196,12 +172,21 @@ pub(crate) fn move_between(plan: &Plan, from: Place, to: Place) -> Option<PartyM
 }
 
 impl Playthrough {
-    fn record(&mut self, plan: &Plan, before: &Party, after: &Party, happenings: &[Happening]) {
+    fn record(
+        &mut self,
+        plan: &Plan,
+        fights: Option<&Fights>,
+        before: &Party,
+        after: &Party,
+        happenings: &[Happening],
+    ) {
         let count = self.moves.len();
         self.path.push(after.at);
         let flipped = before.settings.0.symmetric_difference(&after.settings.0);
         self.flips.extend(flipped.map(|bit| (count, Bit(bit as u32))));
-        let phrases = story::narrate(&self.machine, plan, before, after, happenings);
+        self.happenings.extend(happenings.iter().map(|happening| (count, *happening)));
+        let machine = &self.machine;
+        let phrases = story::tell(Narrator { machine, plan, before, after, happenings, fights });
         self.steps.extend(phrases.into_iter().map(|step| (count, step)));
     }
 
@@ -224,8 +209,8 @@ impl Playthrough {
         Party { at: self.path[moves], settings }
     }
 
-    /// The moves as JSON gives them.
+    /// The moves as JSON gives them: `EEpWS>t`.
     pub fn spelled(&self) -> String {
-        spelled(&self.moves)
+        self.moves.iter().map(PartyMove::to_string).collect()
     }
 }

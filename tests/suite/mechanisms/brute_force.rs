@@ -37,6 +37,8 @@ pub struct Explored {
     /// The squares on which some move ends.
     stood: BTreeSet<Spot>,
     pub arrived: BTreeSet<Spot>,
+    /// The triggers that act.
+    pub acted: BTreeSet<usize>,
     pub entered: BTreeSet<Spot>,
     /// The doors in edges that some step goes through.
     pub crossed: BTreeSet<usize>,
@@ -410,7 +412,10 @@ impl Game<'_> {
     /// The state at the beginning of a play and after each move. It panics at a move that is
     /// refused.
     pub fn replay(&self, moves: &str) -> Vec<State> {
-        let log = &mut Explored::default();
+        self.replay_into(moves, &mut Explored::default())
+    }
+
+    pub fn replay_into(&self, moves: &str, log: &mut Explored) -> Vec<State> {
         let mut states = vec![self.begin(log).unwrap()];
         for (at, _) in moves.char_indices().filter(|(_, letter)| !letter.is_ascii_digit()) {
             let word =

@@ -99,6 +99,7 @@ impl Game<'_> {
             }
             turn.state.items[trigger].has_acted = true;
         }
+        turn.log.acted.insert(trigger);
         match item.kind {
             "socket" => turn.note("a socket acted"),
             "counter" => turn.note("a counter acted"),

@@ -7,6 +7,7 @@ mod drawing_logic;
 mod editing;
 mod large;
 mod logic;
+mod order;
 mod playing_logic;
 mod random;
 mod random_logic;

@@ -65,6 +65,8 @@ pub struct Item {
     pub count: u8,
     pub order: Vec<usize>,
     pub moves: u8,
+    /// A room's width and depth.
+    pub size: Option<(i32, i32)>,
 }
 
 #[derive(Default, Clone)]
@@ -491,6 +493,9 @@ impl Item {
             if number > 0 {
                 keys.push(format!("{key} = {number}"));
             }
+        }
+        if let Some((width, depth)) = self.size {
+            keys.push(format!("size = [{width}, {depth}]"));
         }
         let metal_key = match self.kind {
             "key" => "type",

@@ -86,6 +86,9 @@ pub(crate) fn told(
                 .barriers_at(before.at.square)
                 .all(|(key, _)| before.finds_open(machine, key))
         };
+        // A walk may or may not come by a pack that works nothing.
+        let is_idle_fight = |happening: &Happening| matches!(happening, Happening::Fired(key) if plan.thing(*key).kind == Kind::Pack && !machine.is_live(*key));
+        let is_eventful = !happenings.iter().all(is_idle_fight) || disturbs(after.at);
         let may_walk = can_walk_off && !is_fatal && !is_timed;
         // The next leg waits for its own moment.
         let is_idling = transition.party_move == PartyMove::Wait
@@ -96,10 +99,10 @@ pub(crate) fn told(
         let goal =
             (may_walk && !disturbs(before.at)).then(|| walk_goal(sheet, transition, &happenings));
         let goal = goal.flatten().filter(|goal| *goal != stands_on && is_simple(*goal));
-        if let Some(goal) = goal.filter(|_| !happenings.is_empty() || disturbs(after.at)) {
+        if let Some(goal) = goal.filter(|_| is_eventful) {
             told.witness.0.push(Leg::walk_to(goal));
             stands_on = if transition.carriers.is_empty() { goal } else { after.at };
-        } else if !is_idling && (!may_walk || !happenings.is_empty() || disturbs(after.at)) {
+        } else if !is_idling && (!may_walk || is_eventful) {
             told.witness.0.push(Leg { to: before.at, phase, then: Some(transition.party_move) });
             stands_on = after.at;
         }

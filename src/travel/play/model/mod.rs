@@ -158,11 +158,32 @@ impl Model {
     }
 
     pub(crate) fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
-        let transitions = self.transitions.iter().filter(|it| !is_left_out(it)).cloned().collect();
+        self.rewritten(|it| if is_left_out(it) { Vec::new() } else { vec![it.clone()] })
+    }
+
+    /// The model with other transitions in place of each.
+    pub(crate) fn rewritten(&self, rewrite: impl Fn(&Transition) -> Vec<Transition>) -> Self {
+        let transitions = self.transitions.iter().flat_map(rewrite).collect();
         Self {
             free: self.free.clone(),
             ..Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
         }
+    }
+
+    /// Lends `work` the model in which some transitions are never made. The others keep their ids.
+    pub(crate) fn while_refusing<T>(
+        &mut self,
+        refused: &[TransitionId],
+        work: impl FnOnce(&Self) -> T,
+    ) -> T {
+        for &id in refused {
+            self.transitions[id].ops.insert(0, Op::Require(Cond::Always(false)));
+        }
+        let result = work(self);
+        for &id in refused {
+            self.transitions[id].ops.remove(0);
+        }
+        result
     }
 
     pub(crate) fn regions(&self) -> usize {
@@ -186,6 +207,11 @@ impl Transition {
     /// Every change that it may make.
     pub(crate) fn changes(&self) -> impl Iterator<Item = BitChange> {
         self.ops.iter().flat_map(Op::changes).copied()
+    }
+
+    /// The squares that the party arrives on in it.
+    pub(crate) fn arrivals(&self) -> impl Iterator<Item = Place> {
+        self.enters.into_iter().chain(self.carriers.iter().map(|carrier| carrier.landing))
     }
 
     /// The bits that it always sets.

@@ -34,17 +34,25 @@ pub(crate) fn shortened(
     ending: &Ending,
     cancel: &Cancel,
 ) -> Result<Vec<TransitionId>, Cancelled> {
-    let mut deeds = Vec::new();
-    let mut state = model.start.clone();
-    for &id in play {
-        let next = state.after(model, id).expect("the play was found in this model");
-        deeds.extend((next.settings != state.settings).then_some(id));
-        state = next;
-    }
+    let mut deeds = deeds_of(model, play);
     within_budget(drop_deeds(model, &mut deeds, ending, &Budget::new(BUDGET, cancel)))?;
     let whole =
         within_budget(join(model, &model.start, &deeds, ending, &Budget::new(usize::MAX, cancel)))?;
     Ok(whole.flatten().expect("only deeds that it can do without were dropped"))
+}
+
+/// Those transitions of a play that change something.
+pub(crate) fn deeds_of(model: &Model, play: &[TransitionId]) -> Vec<TransitionId> {
+    let mut deeds = Vec::new();
+    let mut state = model.start.clone();
+    for &id in play {
+        let next = state.after(model, id).expect("the play was found in this model");
+        if next.settings != state.settings {
+            deeds.push(id);
+        }
+        state = next;
+    }
+    deeds
 }
 
 /// Tries the play without each deed, each two in a row, and each deed with its repeat, until none
@@ -83,7 +91,7 @@ fn drop_deeds(
 }
 
 /// The deeds with the ways between them, if they can still be done and lead to the ending.
-fn join(
+pub(crate) fn join(
     model: &Model,
     from: &PlayState,
     deeds: &[TransitionId],

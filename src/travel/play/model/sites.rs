@@ -22,6 +22,8 @@ pub(crate) struct Sites<'a> {
     /// The squares of those, the squares from which a trigger that matters fires on arrival, and
     /// those where a clockwork may not have settled.
     special: BTreeSet<Place>,
+    /// The packs that a search must see the party meet, by the squares that fire them.
+    packs: FxHashMap<Place, Vec<ThingKey>>,
     /// The squares that were given features.
     pub(super) found: Vec<Place>,
     /// The number that squares share if all they do is fire these triggers, once.
@@ -36,7 +38,8 @@ impl Classifier for Sites<'_> {
 
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
         let place = square.on(floor.handle);
-        let triggers = self.machine.live_triggers_at(place);
+        let packs = self.packs.get(&place).map_or(&[][..], Vec::as_slice);
+        let triggers = [self.machine.live_triggers_at(place), packs].concat();
         let mut things = floor.things_at(square).chain(floor.doors_over(square));
         let stands_alone = self.clocks.is_unsettled(place)
             || things.any(|(key, thing)| thing.side.is_none() && self.apart.contains(&key));
@@ -48,7 +51,7 @@ impl Classifier for Sites<'_> {
         if stands_alone {
             return fresh;
         }
-        *self.shared.entry(triggers.to_vec()).or_insert(fresh)
+        *self.shared.entry(triggers).or_insert(fresh)
     }
 
     fn minds(&self, door: ThingKey) -> bool {
@@ -61,17 +64,21 @@ impl<'a> Sites<'a> {
         plan: &Plan,
         machine: &'a Machine,
         clocks: &'a Clocks,
+        packs: &[ThingKey],
         cancel: &Cancel,
     ) -> Result<(Regions, Self), Cancelled> {
         let apart = FxHashSet::from_iter(plan.things_set_apart());
         let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
         special.extend(machine.squares_that_may_disturb());
         special.extend(clocks.unsettled_squares());
+        let packs = plan.by_meeting_place(packs);
+        special.extend(packs.keys());
         let mut sites = Self {
             machine,
             clocks,
             apart,
             special,
+            packs,
             found: Vec::new(),
             shared: FxHashMap::default(),
             door_steps: Vec::new(),

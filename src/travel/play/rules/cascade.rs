@@ -2,7 +2,7 @@
 //! sequences that it turns on or off.
 
 use super::machine::Effects;
-use super::{BitChange, Cond, Follower, Happening, Machine};
+use super::{BitChange, Cond, Follower, Happening, Machine, Watch};
 use crate::plan::Plan;
 use crate::sheet::{Kind, ThingKey, WireAction};
 
@@ -42,6 +42,7 @@ impl<'a> Cascade<'a> {
         follower: &mut impl Follower,
     ) {
         let machine = self.machine;
+        self.note_if_early(trigger, is_armed, follower);
         self.open_gates_that_wait_for(trigger, is_armed, follower);
         if let Some(gifts) = machine.gifts.get(&trigger) {
             let found = gifts.iter().map(|gift| BitChange::Set(*gift, true));
@@ -102,6 +103,17 @@ impl<'a> Cascade<'a> {
                 left.count_down(follower);
             }
         });
+    }
+
+    /// This reads the first thing's bit, which is how a search knows to count any timer that may set
+    /// it.
+    fn note_if_early(&self, trigger: ThingKey, is_armed: &Cond, follower: &mut impl Follower) {
+        if let Some(Watch { has_met_first, then: Some((then, is_early)), .. }) = self.machine.watch
+            && then == trigger
+        {
+            let comes_early = Cond::all([is_armed.clone(), has_met_first.is_clear()]);
+            follower.when(comes_early, vec![BitChange::Set(is_early, true)], None);
+        }
     }
 
     /// Opens each gate for which this trigger is the only one left to fire.

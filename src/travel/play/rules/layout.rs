@@ -8,11 +8,13 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::BitFact;
-use super::machine::{Effects, GateBits, PlateSite, Receipt, StateBits};
+use super::machine::{Effects, GateBits, PlateSite, Receipt, StateBits, Watch};
 use super::register::Register;
 use super::{Bit, BitChange, Cond, Machine};
 use crate::plan::{Condition, Gate, Plan};
-use crate::sheet::{Kind, Name, Presser, ThingKey, WireAction, WireKind};
+use crate::sheet::{
+    Kind, Name, Place, Presser, Rect, Square, Thing, ThingKey, WireAction, WireKind,
+};
 
 /// A machine while it is being built.
 pub(super) struct Layout<'a> {
@@ -54,6 +56,15 @@ pub(super) struct Controls<'a> {
 
 impl Machine {
     pub fn of(plan: &Plan) -> Self {
+        Self::laid_out(plan, |_| {})
+    }
+
+    /// A machine with a [`Watch`].
+    pub(crate) fn watching(plan: &Plan, first: ThingKey, then: Option<ThingKey>) -> Self {
+        Self::laid_out(plan, |layout| layout.add_watch(first, then))
+    }
+
+    fn laid_out(plan: &Plan, add_more: impl FnOnce(&mut Layout)) -> Self {
         let mut layout = Layout {
             plan,
             machine: Self::default(),
@@ -73,6 +84,7 @@ impl Machine {
             keys.count_spares();
         }
         layout.add_actions();
+        add_more(&mut layout);
         layout.add_weight_sites();
 
         let before_weights = layout.machine.bits;
@@ -82,20 +94,44 @@ impl Machine {
             if layout.machine.weights_are_live { layout.machine.bits } else { before_weights };
 
         for (key, thing) in plan.sheet().things.iter() {
-            if thing.is_trigger() {
+            if thing.is_trigger() || layout.machine.is_live(*key) {
                 layout.fired_bit(*key);
             }
             if thing.kind.is_hazard() {
                 layout.machine.hazards.insert(thing.place());
             }
-            if layout.machine.is_live(*key) && thing.fires_on_arrival() {
-                for square in plan.floor(thing.floor).firing_squares(thing) {
-                    layout.machine.live_from.entry(square.on(thing.floor)).or_default().push(*key);
+            if layout.machine.is_live(*key) {
+                for place in places_that_fire(plan, thing) {
+                    layout.machine.live_from.entry(place).or_default().push(*key);
                 }
             }
         }
         layout.machine
     }
+}
+
+/// The squares on which arriving can fire a live trigger for the first time. For a room that is
+/// [watched](Watch), they are its rim and the ends of any stairs into it. A fall or a teleport is
+/// followed wherever it lands.
+fn places_that_fire(plan: &Plan, thing: &Thing) -> BTreeSet<Place> {
+    let mut places = BTreeSet::new();
+    if thing.fires_on_arrival() {
+        let squares = plan.floor(thing.floor).firing_squares(thing);
+        places.extend(squares.map(|square| square.on(thing.floor)));
+    } else if !thing.is_trigger() {
+        let area = thing.rect();
+        let size = plan.floor(thing.floor).size();
+        let on_the_floor = area.intersection(Rect::sized(Square::new(0, 0), size));
+        for square in on_the_floor.into_iter().flat_map(|area| area.squares()) {
+            if !square.sides().into_iter().all(|side| area.contains(side)) {
+                places.insert(square.on(thing.floor));
+            }
+        }
+        let stairs = plan.sheet().things.values().filter(|it| it.kind.leads_elsewhere());
+        let ends = stairs.filter_map(|stairs| plan.far_end(stairs));
+        places.extend(ends.filter(|end| thing.covers(*end)));
+    }
+    places
 }
 
 impl<'a> Controls<'a> {
@@ -161,6 +197,13 @@ impl<'a> Layout<'a> {
         let bit = self.new_bit();
         self.machine.fired.insert(trigger, bit);
         bit
+    }
+
+    fn add_watch(&mut self, first: ThingKey, then: Option<ThingKey>) {
+        let has_met_first = self.fired_bit(first);
+        let watch = Watch { first, has_met_first, then: then.map(|then| (then, self.new_bit())) };
+        self.machine.live_triggers.extend(watch.things());
+        self.machine.watch = Some(watch);
     }
 
     /// Adds each thing that is on or off.

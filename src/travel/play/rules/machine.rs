@@ -55,6 +55,25 @@ pub struct Machine {
     pub(super) hazards: FxHashSet<Place>,
     /// For a square, the live triggers that arriving there fires.
     pub(super) live_from: FxHashMap<Place, Vec<ThingKey>>,
+    pub(super) watch: Option<Watch>,
+}
+
+/// What a machine notes besides, for a search that asks what the party can do before it has met a
+/// thing. Whatever it watches is a live trigger, and is met when it fires. One that is no trigger in
+/// the sheet fires when the party arrives on it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Watch {
+    pub first: ThingKey,
+    pub has_met_first: Bit,
+    /// A second thing, and the bit that is set if it is met while the first has not been.
+    pub then: Option<(ThingKey, Bit)>,
+}
+
+impl Watch {
+    pub(super) fn things(self) -> impl Iterator<Item = ThingKey> {
+        let then = self.then.map(|(then, _)| then).filter(|then| *then != self.first);
+        std::iter::once(self.first).chain(then)
+    }
 }
 
 /// What a trigger does, in this order.
@@ -144,6 +163,10 @@ impl Effects {
 }
 
 impl Machine {
+    pub(crate) fn watch(&self) -> Option<Watch> {
+        self.watch
+    }
+
     pub(crate) fn has_weights(&self) -> bool {
         self.weights > 0
     }

@@ -16,7 +16,7 @@ mod register;
 mod unfold;
 
 pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, Fork, KeyType, Op, SpareKey};
-pub(crate) use machine::{KeyBits, Machine};
+pub(crate) use machine::{KeyBits, Machine, Watch};
 pub(crate) use party::{Party, Reading};
 pub(crate) use party_move::ONLY_TERRAIN;
 pub use party_move::PartyMove;

@@ -125,6 +125,11 @@ impl Party {
         }
     }
 
+    /// Whether any timer is running.
+    pub(crate) fn is_timing(&self, machine: &Machine) -> bool {
+        machine.timers.iter().any(|timer| machine.register(*timer).value(&self.settings) > 0)
+    }
+
     pub(crate) fn finds_open(&self, machine: &Machine, gate: ThingKey) -> bool {
         self.settings.holds(&machine.is_open(gate, self.at))
     }

@@ -3,7 +3,7 @@
 use super::cascade::Cascade;
 use super::machine::{KeyBits, Receipt};
 use super::register::Register;
-use super::{BitChange, Cond, Machine, PartyMove};
+use super::{BitChange, Cond, Machine, PartyMove, Watch};
 use crate::plan::Plan;
 use crate::sheet::{Place, Presser, ThingKey};
 use crate::travel::falls::{self, Arrival, Branches, Carrier, Ride, Rider};
@@ -227,6 +227,12 @@ impl<'a> MoveRules<'a> {
             if trigger.fires_on_arrival() {
                 // A plate that is down already cannot go down.
                 self.cascade().fire(key, &self.machine.is_on(key, None).negated(), follower);
+            }
+        }
+        for key in self.machine.watch.into_iter().flat_map(Watch::things) {
+            let thing = self.plan.thing(key);
+            if !thing.is_trigger() && thing.covers(place) {
+                self.cascade().fire(key, &Cond::Always(true), follower);
             }
         }
     }

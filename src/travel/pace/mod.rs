@@ -1,0 +1,174 @@
+//! How a dungeon plays: the fights, rests and loot along a short winning play. `docs/pace.md` says
+//! what each figure means.
+
+mod asides;
+mod chart;
+mod on_the_way;
+mod refuge;
+mod stretch;
+mod walks;
+mod words;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use chart::Column;
+pub(crate) use refuge::Refuge;
+pub use refuge::Safety;
+pub(crate) use stretch::Stretch;
+use walks::Walks;
+
+use super::play::{Fights, Necessity, Playthrough, UnlockOrder};
+use super::{Cancel, Cancelled};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Place, Thing, ThingKey, Threat};
+
+#[derive(Debug)]
+pub struct Pace {
+    pub fights: Fights,
+    /// The play that it follows, or why there is none.
+    pub play: Result<Arc<Playthrough>, String>,
+    /// In the order of the play. There are none without one.
+    pub rows: Vec<Row>,
+    /// The longest stretch with no rest.
+    pub longest_stretch: Option<Stretch>,
+    refuges: BTreeMap<ThingKey, Refuge>,
+}
+
+/// Something that the play comes to, or could turn aside for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    /// How many moves the play has made by then.
+    pub steps: usize,
+    pub thing: ThingKey,
+    pub place: Place,
+    pub event: Event,
+    /// `None` if the play itself comes to it.
+    pub aside: Option<Aside>,
+    /// The stage of the [order of unlocking](UnlockOrder) in which it can first be reached, from 0.
+    pub stage: Option<usize>,
+    /// The loot so far, with its own.
+    pub loot: Loot,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Event {
+    Start,
+    Fight {
+        threat: Threat,
+        necessity: Necessity,
+    },
+    Rest,
+    /// A chest, or an item that nothing takes.
+    Loot,
+    /// A gate that a timer is about to move, and how many moves later the party could have come.
+    TimedGate {
+        spare: usize,
+    },
+    Exit,
+}
+
+/// How something lies off the play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Aside {
+    /// The steps from the play to it. `None` if it takes more than walking, such as a pit that must
+    /// be opened.
+    pub steps: Option<usize>,
+    /// Whether the party can come back the same way.
+    pub can_return: bool,
+}
+
+/// A number of items. A chest that lists none counts as one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Loot {
+    /// What the play has picked up.
+    pub taken: usize,
+    /// That, and what it has passed by.
+    pub offered: usize,
+}
+
+impl Pace {
+    /// Without an `order`, only what the play itself comes to has a row.
+    pub fn of(
+        plan: &Plan,
+        fights: Fights,
+        order: Option<&UnlockOrder>,
+        cancel: &Cancel,
+    ) -> Result<Self, Cancelled> {
+        let walks = &mut Walks::new(plan);
+        let refuges = Refuge::of_every_pack(plan, walks, cancel)?;
+        let play = fights.play(plan).map(Arc::new);
+        let mut rows = Vec::new();
+        if let Ok(play) = &play {
+            rows = on_the_way::rows(plan, &fights, play);
+            if let Some(order) = order {
+                asides::add(plan, &fights, play, order, walks, &mut rows, cancel)?;
+            }
+        }
+        count_loot(plan, &mut rows);
+        Ok(Self { longest_stretch: Stretch::longest(&rows), fights, play, rows, refuges })
+    }
+
+    /// Runs every search that it needs.
+    pub fn find(plan: &Plan, cancel: &Cancel) -> Result<Self, Cancelled> {
+        let order = UnlockOrder::find(plan, None, cancel)?;
+        Self::of(plan, Fights::find(plan, cancel)?, order.as_ref().ok(), cancel)
+    }
+
+    pub fn refuge(&self, pack: ThingKey) -> Option<&Refuge> {
+        self.refuges.get(&pack)
+    }
+
+    /// The forced fights that have no refuge, in the order of the play.
+    pub fn cornered(&self) -> impl Iterator<Item = ThingKey> {
+        let is_forced = |pack: &ThingKey| self.fights.necessity(*pack) == Some(Necessity::Forced);
+        let fights = self.rows.iter().filter(|row| matches!(row.event, Event::Fight { .. }));
+        fights.map(|row| row.thing).filter(is_forced).filter(|pack| self.refuge(*pack).is_none())
+    }
+}
+
+impl Row {
+    fn new(plan: &Plan, steps: usize, thing: ThingKey, event: Event) -> Self {
+        let place = plan.thing(thing).place();
+        Self { steps, thing, place, event, aside: None, stage: None, loot: Loot::default() }
+    }
+}
+
+impl Event {
+    /// What meeting a thing is to the pace, if it is anything.
+    fn of_meeting(plan: &Plan, fights: &Fights, key: ThingKey) -> Option<Self> {
+        let thing = plan.thing(key);
+        match fights.necessity(key) {
+            Some(_) if thing.members.is_empty() => None,
+            Some(necessity) => Some(Self::Fight { threat: threat(plan, thing), necessity }),
+            None if thing.kind == Kind::Rest => Some(Self::Rest),
+            None if loot_in(plan, thing) > 0 => Some(Self::Loot),
+            None => None,
+        }
+    }
+}
+
+/// That of all a pack's members together.
+pub(crate) fn threat(plan: &Plan, pack: &Thing) -> Threat {
+    pack.members.iter().map(|member| plan.rules().threat_of(member)).sum()
+}
+
+fn loot_in(plan: &Plan, thing: &Thing) -> usize {
+    match thing.kind {
+        Kind::Chest => thing.gives.len().max(1),
+        Kind::Key => usize::from(thing.key_type().is_some_and(|it| plan.locks_of(&it).is_empty())),
+        _ => thing.gives.len(),
+    }
+}
+
+fn count_loot(plan: &Plan, rows: &mut [Row]) {
+    let mut loot = Loot::default();
+    for row in rows {
+        let found = loot_in(plan, plan.thing(row.thing));
+        loot.offered += found;
+        if row.aside.is_none() {
+            loot.taken += found;
+        }
+        row.loot = loot;
+    }
+}

@@ -1,0 +1,112 @@
+//! The pace in words, as the command line, the editor and the page all say it.
+
+use super::{Event, Pace, Row, Stretch};
+use crate::plan::Plan;
+use crate::sheet::{Name, Thing, words};
+use crate::travel::play::Necessity;
+
+impl Event {
+    /// One word for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Fight { .. } => "fight",
+            Self::Rest => "rest",
+            Self::Loot => "loot",
+            Self::TimedGate { .. } => "timed",
+            Self::Exit => "exit",
+        }
+    }
+}
+
+impl Row {
+    /// Its thing, and what that holds: `the pack "Watch": 2 goblins and an ogre`.
+    pub fn title(&self, plan: &Plan) -> String {
+        let thing = plan.thing(self.thing);
+        match contents(plan, thing) {
+            contents if contents.is_empty() => thing.called(),
+            contents => format!("{}: {contents}", thing.called()),
+        }
+    }
+
+    /// What else there is to say: `optional, 12 steps aside`, or `2 moves to spare`.
+    pub fn remark(&self) -> String {
+        let mut parts = Vec::new();
+        match self.event {
+            Event::Fight { necessity, .. } => parts.push(necessity.name().to_owned()),
+            Event::TimedGate { spare } => {
+                parts.push(format!("{} to spare", words::count(spare, "move")))
+            }
+            Event::Start | Event::Rest | Event::Loot | Event::Exit => {}
+        }
+        if let Some(aside) = self.aside {
+            parts.push(match aside.steps {
+                Some(steps) => format!("{} aside", words::count(steps, "step")),
+                None => "aside".to_owned(),
+            });
+        }
+        parts.join(", ")
+    }
+}
+
+impl Pace {
+    /// `195 steps, with 3 forced fights and 2 optional ones`, or why there is no play.
+    pub fn summary(&self, plan: &Plan) -> String {
+        let play = match &self.play {
+            Ok(play) => play,
+            Err(why) => return why.clone(),
+        };
+        let mut packs = plan.packs();
+        packs.retain(|pack| plan.thing(*pack).is_trigger());
+        let count = |necessity| {
+            packs.iter().filter(|pack| self.fights.necessity(**pack) == Some(necessity)).count()
+        };
+        let mut fights = vec![words::count(count(Necessity::Forced), "forced fight")];
+        for necessity in [Necessity::Optional, Necessity::NotProven] {
+            if count(necessity) > 0 {
+                fights.push(format!("{} {}", count(necessity), necessity.name()));
+            }
+        }
+        format!("{}, with {}", words::large_count(play.moves.len(), "step"), words::list(fights))
+    }
+
+    /// `40 steps from the start to the rest at 3,3, with 2 fights of threat 9`.
+    pub fn stretch_in_words(&self, plan: &Plan) -> Option<String> {
+        let Stretch { from, to, steps, fights, threat } = self.longest_stretch?;
+        let [from, to] = [from, to].map(|index| match self.rows[index].event {
+            Event::Start => "the start".to_owned(),
+            Event::Exit => "the exit".to_owned(),
+            _ => plan.located(plan.thing(self.rows[index].thing)),
+        });
+        let fights = match fights {
+            0 => "no fight".to_owned(),
+            1 => format!("1 fight of threat {threat}"),
+            _ => format!("{fights} fights of threat {threat} in all"),
+        };
+        Some(format!("{} from {from} to {to}, with {fights}", words::large_count(steps, "step")))
+    }
+}
+
+/// A pack's members, and what it or a chest gives.
+fn contents(plan: &Plan, thing: &Thing) -> String {
+    let members = counted(&thing.members, ToString::to_string);
+    let gifts = counted(&thing.gives, |gift| plan.item_name(gift));
+    if members.is_empty() || gifts.is_empty() {
+        return members + &gifts;
+    }
+    format!("{members}, with {gifts}")
+}
+
+/// `2 goblins and an ogre`.
+fn counted(names: &[Name], noun: impl Fn(&Name) -> String) -> String {
+    let mut parts = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        if !names[..index].contains(name) {
+            parts.push(match names.iter().filter(|other| *other == name).count() {
+                1 => words::one(&noun(name)),
+                count => words::count(count, &noun(name)),
+            });
+        }
+    }
+    words::list(parts)
+}

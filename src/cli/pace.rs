@@ -10,6 +10,7 @@ use super::output::{self, OutputFormat, json_square};
 use super::{ExitStatus, pace_chart, warnings};
 use crate::plan::Plan;
 use crate::sheet::{ThingKey, Threat, words};
+use crate::store;
 use crate::travel::Cancel;
 use crate::travel::pace::{self, Event, Pace, Row};
 
@@ -33,7 +34,7 @@ pub(crate) struct PaceArgs {
 pub(crate) fn run(args: &PaceArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let plan = checked.plan();
-    let pace = Cancel::never(|cancel| Pace::find(plan, cancel));
+    let pace = Cancel::never(|cancel| Pace::find_in_halves(plan, cancel, store::run_in_parallel));
     match (args.format, &pace.play) {
         (OutputFormat::Json, _) => output::print_line(to_json(plan, &pace))?,
         (OutputFormat::Text, Ok(_)) => output::with_stdout(|out| print(plan, &pace, out))?,

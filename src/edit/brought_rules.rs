@@ -115,6 +115,7 @@ impl RuleTable {
                     ("width", metres(monster.width)),
                     ("height", metres(monster.height)),
                     ("flies", monster.flies.then_some(true.into())),
+                    ("threat", monster.threat.map(|threat| threat.number().into())),
                 ])
             }),
         }

@@ -122,12 +122,17 @@ impl Plan {
 
     /// Whether a thing is a plate that works something, and starts under a weight.
     pub(crate) fn starts_weighed_down(&self, key: ThingKey) -> bool {
+        self.starts_under_a_weight(key) && self.is_wired(key)
+    }
+
+    /// The same, whether or not it works anything.
+    pub(crate) fn starts_under_a_weight(&self, key: ThingKey) -> bool {
         let plate = self.thing(key);
         if !plate.is_pressed_by(Presser::Weight) {
             return false;
         }
         let mut things_on_it = self.floor(plate.floor).things_at(plate.at);
-        things_on_it.any(|(_, thing)| thing.kind == Kind::Weight) && self.is_wired(key)
+        things_on_it.any(|(_, thing)| thing.kind == Kind::Weight)
     }
 
     /// Every pack, in file order.

@@ -85,7 +85,7 @@ impl<'a> BlockRouter<'a> {
             }
             for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block))
             {
-                if !seen[next.index()] && self.allows(edge, block, *next) {
+                if !seen[next.index()] && self.can_go_on(edge, block, *next) {
                     seen.insert(next.index());
                     waiting.push(*next);
                 }
@@ -108,10 +108,10 @@ impl<'a> BlockRouter<'a> {
         while let Some(block) = waiting.pop() {
             for (edge, &next) in adjacency.edges_from(block).zip(adjacency.from(block)) {
                 if !home[next.index()]
-                    && self.allows(edge, block, next)
+                    && self.can_go_on(edge, block, next)
                     && adjacency
                         .edge(next, block)
-                        .is_some_and(|back| self.allows(back, next, block))
+                        .is_some_and(|back| self.can_go_on(back, next, block))
                 {
                     home.insert(next.index());
                     waiting.push(next);
@@ -277,6 +277,11 @@ impl<'a> BlockRouter<'a> {
             .moves(near)
             .filter(|way| way.to.floor == other.floor && other.area.contains(way.to.square));
         [near, ends.min_by_key(|way| way.outcome.is_err()).map_or(far, |way| way.to)]
+    }
+
+    /// The same as [`Self::allows`], for a body that is known to stand in `block`.
+    fn can_go_on(&mut self, edge: usize, block: Node, next: Node) -> bool {
+        self.blocks.is_free[edge] || self.allows(edge, block, next)
     }
 
     /// Every move over the edge between two blocks gets the same answer.

@@ -24,11 +24,29 @@ pub struct Blocks {
     pub(super) areas: Vec<Goal>,
     /// Joins the blocks that touch, and leads from stairs to their far end.
     pub(super) adjacency: Adjacency,
+    /// For each edge, whether its two blocks [join freely](Footing::joins_freely).
+    pub(super) is_free: FixedBitSet,
     pub(super) has_stairs: FixedBitSet,
     /// The blocks under a sky or at either end of a pit's drop.
     pub(super) has_flights: FixedBitSet,
     /// For each row of each floor, its blocks from west to east.
     rows: Vec<Vec<Vec<Node>>>,
+}
+
+/// The edges between blocks, while they are being found.
+#[derive(Default)]
+struct Edges {
+    all: Vec<(Node, Node)>,
+    free: Vec<(Node, Node)>,
+}
+
+impl Edges {
+    fn join(&mut self, one: Node, other: Node, is_free: bool) {
+        self.all.extend([(one, other), (other, one)]);
+        if is_free {
+            self.free.extend([(one, other), (other, one)]);
+        }
+    }
 }
 
 /// A block's part of one row.
@@ -53,11 +71,12 @@ impl Blocks {
         let mut blocks = Self {
             areas: Vec::new(),
             adjacency: Adjacency::new(0, Vec::new()),
+            is_free: FixedBitSet::new(),
             has_stairs: FixedBitSet::new(),
             has_flights: FixedBitSet::new(),
             rows: Vec::new(),
         };
-        let mut edges = Vec::new();
+        let mut edges = Edges::default();
         let stairs: Vec<_> =
             plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()).collect();
         let pits = plan.sheet().things.values().filter(|thing| thing.drops_straight_down());
@@ -87,7 +106,7 @@ impl Blocks {
                 && let Some(far) = plan.far_end(thing).and_then(|far| blocks.at(plan, far))
             {
                 blocks.has_stairs.insert(near.index());
-                edges.push((near, far));
+                edges.all.push((near, far));
             }
         }
         blocks.has_flights.grow(blocks.areas.len());
@@ -96,7 +115,11 @@ impl Blocks {
             let ends_a_drop = flight::shafts(plan, own.area.first.on(own.floor)).next().is_some();
             blocks.has_flights.set(index, is_under_sky || ends_a_drop);
         }
-        blocks.adjacency = Adjacency::new(blocks.areas.len(), edges);
+        blocks.adjacency = Adjacency::new(blocks.areas.len(), edges.all);
+        blocks.is_free.grow(blocks.adjacency.edge_count());
+        for (tail, head) in edges.free {
+            blocks.is_free.extend(blocks.adjacency.edge(tail, head));
+        }
         Ok(Some(blocks))
     }
 
@@ -117,7 +140,7 @@ impl Blocks {
         y: i32,
         stretches: &[Stretch],
         mut above: &[Strip],
-        edges: &mut Vec<(Node, Node)>,
+        edges: &mut Edges,
     ) -> Vec<Strip> {
         let mut row: Vec<Strip> = Vec::new();
         let first_new = Node(self.areas.len() as u32);
@@ -130,14 +153,16 @@ impl Blocks {
                 if north.columns.start >= end || north.block == block {
                     break;
                 }
-                edges.extend([(block, north.block), (north.block, block)]);
+                let is_free = north.footing.joins_freely(Direction::South, stretch.footing);
+                edges.join(block, north.block, is_free);
             }
             // If both blocks go on from the row above, they are joined already.
             if let Some(west) = row.last()
                 && west.columns.end == start
                 && west.block.max(block) >= first_new
             {
-                edges.extend([(block, west.block), (west.block, block)]);
+                let is_free = west.footing.joins_freely(Direction::East, stretch.footing);
+                edges.join(block, west.block, is_free);
             }
             row.push(Strip { columns: start..end, footing: stretch.footing, block });
         }

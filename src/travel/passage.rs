@@ -104,6 +104,13 @@ impl Mover<'_> {
         self.cross_heights(crossing)
     }
 
+    /// Whether a body that can stand on a square can take a step from it. It is quick in the open.
+    #[inline]
+    pub(crate) fn can_step_on(&self, floor: FloorPlan, from: Square, direction: Direction) -> bool {
+        floor.is_open(from.toward(direction))
+            && (floor.joins_freely(from, direction) || self.step(floor, from, direction).is_ok())
+    }
+
     /// The part of a move that matters only to a step: one-way doors and teleporters.
     fn step_onto_gates(
         &self,

@@ -12,6 +12,7 @@ mod heap;
 mod merging;
 #[path = "../suite/models.rs"]
 mod models;
+mod pacing;
 mod projects;
 #[path = "../suite/puzzles.rs"]
 mod puzzles;
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         ("searching", searching::run),
         ("mechanisms", searching::run_mechanisms),
         ("games", whole_games::run),
+        ("pacing", pacing::run),
     ];
     let chosen: Vec<_> = parts.iter().filter(|(name, _)| name.contains(&wanted)).collect();
     if chosen.is_empty() {

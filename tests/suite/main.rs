@@ -41,6 +41,7 @@ mod monsters;
 mod movement;
 mod open_questions;
 mod oracle;
+mod pace;
 mod paths;
 mod play;
 mod project;

@@ -264,9 +264,10 @@ pub(crate) fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
     let monsters = rules.monsters.iter().map(|(name, monster)| {
         let width = monster.width.in_metres();
         let height = monster.height.in_metres();
+        let threat = rules.threat_of(name).number();
         (
             name.as_str(),
-            json!({ "class": monster.class.name(), "width": width, "height": height, "flies": monster.flies }),
+            json!({ "class": monster.class.name(), "width": width, "height": height, "flies": monster.flies, "threat": threat }),
         )
     });
     let [ground, upper] =

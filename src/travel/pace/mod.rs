@@ -19,7 +19,7 @@ pub(crate) use stretch::Stretch;
 use walks::Walks;
 
 use super::play::{Fights, Necessity, Playthrough, UnlockOrder};
-use super::{Cancel, Cancelled};
+use super::{Body, Cancel, Cancelled};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Thing, ThingKey, Threat};
 
@@ -95,24 +95,63 @@ impl Pace {
         order: Option<&UnlockOrder>,
         cancel: &Cancel,
     ) -> Result<Self, Cancelled> {
-        let walks = &mut Walks::new(plan);
+        let party = Body::party(plan.rules());
+        let walks = &mut Walks::new(plan, &party);
         let refuges = Refuge::of_every_pack(plan, walks, cancel)?;
-        let play = fights.play(plan).map(Arc::new);
-        let mut rows = Vec::new();
-        if let Ok(play) = &play {
-            rows = on_the_way::rows(plan, &fights, play);
-            if let Some(order) = order {
-                asides::add(plan, &fights, play, order, walks, &mut rows, cancel)?;
-            }
-        }
-        count_loot(plan, &mut rows);
-        Ok(Self { longest_stretch: Stretch::longest(&rows), fights, play, rows, refuges })
+        Self { refuges, ..Self::without_rows(plan, fights) }.with_rows(plan, order, walks, cancel)
     }
 
     /// Runs every search that it needs.
     pub fn find(plan: &Plan, cancel: &Cancel) -> Result<Self, Cancelled> {
-        let order = UnlockOrder::find(plan, None, cancel)?;
-        Self::of(plan, Fights::find(plan, cancel)?, order.as_ref().ok(), cancel)
+        Self::find_in_halves(plan, cancel, |one, other| {
+            one();
+            other();
+        })
+    }
+
+    /// The same, where `both` may do the two halves of the work at once.
+    pub(crate) fn find_in_halves(
+        plan: &Plan,
+        cancel: &Cancel,
+        both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+    ) -> Result<Self, Cancelled> {
+        let party = Body::party(plan.rules());
+        let walks = &mut Walks::new(plan, &party);
+        let mut pace = Err(Cancelled);
+        let mut order = Err(Cancelled);
+        let mut refuges = Err(Cancelled);
+        both(
+            &mut || {
+                pace = Fights::find(plan, cancel).map(|fights| Self::without_rows(plan, fights))
+            },
+            &mut || {
+                order = UnlockOrder::find(plan, None, cancel);
+                refuges = Refuge::of_every_pack(plan, walks, cancel);
+            },
+        );
+        Self { refuges: refuges?, ..pace? }.with_rows(plan, order?.as_ref().ok(), walks, cancel)
+    }
+
+    fn without_rows(plan: &Plan, fights: Fights) -> Self {
+        let play = fights.play(plan).map(Arc::new);
+        Self { fights, play, rows: Vec::new(), longest_stretch: None, refuges: BTreeMap::new() }
+    }
+
+    fn with_rows(
+        mut self,
+        plan: &Plan,
+        order: Option<&UnlockOrder>,
+        walks: &mut Walks,
+        cancel: &Cancel,
+    ) -> Result<Self, Cancelled> {
+        let Ok(play) = &self.play else { return Ok(self) };
+        self.rows = on_the_way::rows(plan, &self.fights, play);
+        if let Some(order) = order {
+            asides::add(plan, &self.fights, play, order, walks, &mut self.rows, cancel)?;
+        }
+        count_loot(plan, &mut self.rows);
+        self.longest_stretch = Stretch::longest(&self.rows);
+        Ok(self)
     }
 
     pub fn refuge(&self, pack: ThingKey) -> Option<&Refuge> {

@@ -35,6 +35,8 @@ struct RefugeFinder<'a> {
     routers: BTreeMap<&'a Name, BlockRouter<'a>>,
     /// The block of each spot of the walks that it has come to.
     block_of: Vec<Option<Node>>,
+    /// For each search that found no refuge, the blocks that it went through. No move leaves them.
+    exhausted: Vec<FixedBitSet>,
 }
 
 impl Refuge {
@@ -73,7 +75,8 @@ impl Safety {
         bodies.retain(|body| plan.thing(pack).members.contains(&body.name));
         let mut finder = RefugeFinder::new(plan, &blocks, &bodies);
         let hunted = finder.hunted_by(pack);
-        let refuge = finder.nearest(pack, &hunted, &mut Walks::new(plan), cancel)?;
+        let party = Body::party(plan.rules());
+        let refuge = finder.nearest(pack, &hunted, &mut Walks::new(plan, &party), cancel)?;
 
         let mut stops = Vec::new();
         if let Some(refuge) = &refuge {
@@ -127,7 +130,7 @@ impl<'a> RefugeFinder<'a> {
             let mover = Mover { plan, body, gates: Gates::OPEN };
             routers.insert(&body.name, BlockRouter::new(mover, blocks));
         }
-        Self { plan, blocks, routers, block_of: Vec::new() }
+        Self { plan, blocks, routers, block_of: Vec::new(), exhausted: Vec::new() }
     }
 
     /// The blocks that some member of a pack has a route to. Nowhere is known to be safe from a
@@ -152,19 +155,29 @@ impl<'a> RefugeFinder<'a> {
         cancel: &Cancel,
     ) -> Result<Option<Refuge>, Cancelled> {
         let plan = self.plan;
+        let origin = plan.thing(pack).place();
+        let Some(home) = self.blocks.at(plan, origin) else { return Ok(None) };
+        if self.exhausted.iter().any(|seen| seen[home.index()] && seen.is_subset(hunted)) {
+            return Ok(None);
+        }
         let mut found = None;
-        walks.spread(&[plan.thing(pack).place()], cancel, |spot, place| {
+        let mut seen = FixedBitSet::with_capacity(self.blocks.areas.len());
+        walks.spread(&[origin], cancel, |spot, place| {
             if self.block_of.len() <= spot.index() {
                 self.block_of.resize(spot.index() + 1, None);
             }
             let known = &mut self.block_of[spot.index()];
             *known = known.or_else(|| self.blocks.at(plan, place));
+            seen.extend(known.map(Node::index));
             if known.is_none_or(|block| hunted[block.index()]) || !can_stand(plan, place) {
                 return Next::GoOn;
             }
             found = Some(spot);
             Next::Stop
         })?;
+        if found.is_none() && can_stand(plan, origin) {
+            self.exhausted.push(seen);
+        }
         Ok(found.map(|spot| Refuge { path: walks.way_to(spot) }))
     }
 }

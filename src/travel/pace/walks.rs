@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::plan::Plan;
-use crate::sheet::{FloorKey, Place};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Direction, FloorKey, Place, Square};
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
 
 /// It asks the passage function about each square at most once.
 pub(super) struct Walks<'a> {
     plan: &'a Plan,
-    body: Body,
+    body: &'a Body,
     /// For each square of the floors that it has come to, its spot plus one, or 0.
     numbers: FxHashMap<FloorKey, Vec<u32>>,
     spots: Vec<Spot>,
@@ -50,10 +50,10 @@ impl SpotId {
 }
 
 impl<'a> Walks<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
+    pub(super) fn new(plan: &'a Plan, party: &'a Body) -> Self {
         Self {
             plan,
-            body: Body::party(plan.rules()),
+            body: party,
             numbers: FxHashMap::default(),
             spots: Vec::new(),
             onward: Vec::new(),
@@ -71,7 +71,7 @@ impl<'a> Walks<'a> {
         self.search += 1;
         let mut waiting = VecDeque::new();
         for &origin in origins {
-            if let Some(id) = self.spot_at(origin) {
+            if let Some(id) = self.spot_at(self.plan.floor(origin.floor), origin.square) {
                 self.arrive(id, id, &mut waiting);
             }
         }
@@ -125,12 +125,24 @@ impl<'a> Walks<'a> {
         if let Some(known) = &self.spots[id.index()].onward {
             return known.clone();
         }
-        let mover = Mover { plan: self.plan, body: &self.body, gates: Gates::OPEN };
-        let moves = mover.moves(self.spots[id.index()].place).filter(|way| way.outcome.is_ok());
-        let ends: Vec<_> = moves.map(|way| way.to).collect();
+        let Place { floor, square } = self.spots[id.index()].place;
+        let floor = self.plan.floor(floor);
+        let mover = Mover { plan: self.plan, body: self.body, gates: Gates::OPEN };
+        // A search may begin where the party cannot stand.
+        let can_stand = mover.stand(floor, square).is_ok();
         let first = self.onward.len();
-        for end in ends {
-            let next = self.spot_at(end);
+        for side in Direction::ALL {
+            let can_step = match can_stand {
+                true => mover.can_step_on(floor, square, side),
+                false => mover.step(floor, square, side).is_ok(),
+            };
+            if can_step {
+                let next = self.spot_at(floor, square.toward(side));
+                self.onward.extend(next);
+            }
+        }
+        for jump in mover.jumps(floor, square).filter(|jump| jump.outcome.is_ok()) {
+            let next = self.spot_at(self.plan.floor(jump.to.floor), jump.to.square);
             self.onward.extend(next);
         }
         self.spots[id.index()].onward = Some(first..self.onward.len());
@@ -138,8 +150,9 @@ impl<'a> Walks<'a> {
     }
 
     /// `None` off the floor.
-    fn spot_at(&mut self, place: Place) -> Option<SpotId> {
-        let size = self.plan.floor(place.floor).size();
+    fn spot_at(&mut self, floor: FloorPlan, square: Square) -> Option<SpotId> {
+        let place = square.on(floor.handle);
+        let size = floor.size();
         let numbers = self.numbers.entry(place.floor).or_insert_with(|| vec![0; size.area()]);
         let number = &mut numbers[size.index(place.square)?];
         if *number == 0 {

@@ -1,7 +1,7 @@
 //! Finds a short winning play, by the cheapest means that answers.
 
 use super::budget::{Budget, within_budget};
-use super::model::greedy::{self, QUICK, Strategy};
+use super::model::greedy::{self, Strategy};
 use super::model::{Prepared, TransitionId, legs, shorten};
 use super::regions::Region;
 use super::rules::Machine;
@@ -13,6 +13,8 @@ use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::{Cancel, Cancelled};
 
+/// The budget of the first try. It is enough for a few puzzles, and little is lost on a whole game.
+const BRIEF: usize = 150_000;
 /// The budget of the last try, when somebody is waiting for a solution and for nothing else.
 const PATIENT: usize = 600_000_000;
 
@@ -90,7 +92,7 @@ fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Can
         let budget = &Budget::new(if method == Method::Best { limit } else { 0 }, sheet.cancel);
         within_budget(greedy::find_win(model, &model.start, strategy, budget))
     };
-    if let Some(answer) = greedily(Strategy::FewestDeeds, QUICK)? {
+    if let Some(answer) = greedily(Strategy::FewestDeeds, BRIEF)? {
         return Ok(Some(answer));
     }
     if let Some(layers) = monotone::LayeredSheet::for_method(sheet, method)

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{Machine, ONLY_TERRAIN, Party, PartyMove};
-use crate::plan::Plan;
+use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, FloorKey, Place, Side};
 use crate::travel::{Body, Mover};
 
@@ -65,32 +65,42 @@ impl<'a> Walker<'a> {
         let ready = party.ready_for_packs_at(machine, self.plan, to);
         let kept = self.first_flood.take_if(|flood| flood.party == *party && flood.ready == ready);
         let mut flood = kept.unwrap_or_else(|| SquareFlood::new(self.plan, party.clone(), ready));
-        while flood.came(self.plan, to) == Came::NotYet
+        let mut floor = self.plan.floor(party.at.floor);
+        let goal = self.plan.floor(to.floor).size().index(to.square)?;
+        while flood.came.get(&to.floor).is_none_or(|came| came[goal] == Came::NotYet)
             && let Some(here) = flood.waiting.pop_front()
         {
-            self.go_on_from(here, machine, &mut flood);
+            if here.floor != floor.handle {
+                floor = self.plan.floor(here.floor);
+            }
+            self.go_on_from(floor, here, machine, &mut flood);
         }
         let path = flood.path_to(self.plan, to);
         self.first_flood.get_or_insert(flood);
         path
     }
 
-    fn go_on_from(&self, here: Place, machine: &Machine, flood: &mut SquareFlood) {
+    fn go_on_from(
+        &self,
+        floor: FloorPlan,
+        here: Place,
+        machine: &Machine,
+        flood: &mut SquareFlood,
+    ) {
         let plan = self.plan;
-        let is_busy = self.busy.contains(&here) || plan.floor(here.floor).is_air(here.square);
+        let is_busy = self.busy.contains(&here) || floor.is_air(here.square);
         if is_busy && here != flood.party.at && flood.ready.would_disturb(machine, plan, here) {
             return;
         }
         let mover = Mover { plan, body: &self.body, gates: &ONLY_TERRAIN };
-        let floor = plan.floor(here.floor);
         let came = flood.came.get_mut(&here.floor).expect("it has come to this floor");
         for direction in Direction::ALL {
             let next = here.toward(direction);
             if let Some(index) = floor.size().index(next.square)
                 && came[index] == Came::NotYet
-                && floor.is_open(next.square)
-                && mover.step(floor, here.square, direction).is_ok()
-                && !self.is_shut(PartyMove::Step(direction), next, machine, &flood.party)
+                && mover.can_step_on(floor, here.square, direction)
+                && (floor.is_clear(next.square)
+                    || !self.is_shut(PartyMove::Step(direction), next, machine, &flood.party))
             {
                 came[index] = Came::Heading(direction);
                 flood.waiting.push_back(next);

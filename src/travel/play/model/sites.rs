@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, FloorKey, Kind, Place, Square, ThingKey};
 use crate::travel::play::clocks::Clocks;
-use crate::travel::play::regions::Regions;
+use crate::travel::play::regions::{Region, Regions};
 use crate::travel::play::rules::{Machine, PartyMove};
 use crate::travel::play::scan::{self, BARE, Classifier};
 use crate::travel::{Cancel, Cancelled, Gates, PitRule};
@@ -26,6 +26,8 @@ pub(crate) struct Sites<'a> {
     packs: FxHashMap<Place, Vec<ThingKey>>,
     /// The squares that were given features.
     pub(super) found: Vec<Place>,
+    /// Those of them where nothing happens but a fight that works nothing.
+    idle: FxHashSet<Place>,
     /// The number that squares share if all they do is fire these triggers, once.
     shared: FxHashMap<Vec<ThingKey>, u32>,
     pub door_steps: Vec<(Place, Direction)>,
@@ -50,6 +52,9 @@ impl Classifier for Sites<'_> {
         let fresh = self.found.len() as u32;
         if stands_alone {
             return fresh;
+        }
+        if triggers == packs {
+            self.idle.insert(place);
         }
         *self.shared.entry(triggers).or_insert(fresh)
     }
@@ -80,6 +85,7 @@ impl<'a> Sites<'a> {
             special,
             packs,
             found: Vec::new(),
+            idle: FxHashSet::default(),
             shared: FxHashMap::default(),
             door_steps: Vec::new(),
         };
@@ -112,13 +118,17 @@ impl<'a> Sites<'a> {
         // Waiting comes first, so that a play waits where pacing about would do as well.
         let mut moves: Vec<_> =
             self.clocks.clockwork_squares().map(|it| (it, PartyMove::Wait)).collect();
-        for (place, side) in
-            self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side)))
-        {
-            moves.extend([
-                (place, PartyMove::Step(side)),
-                (place.toward(side), PartyMove::Step(side.opposite())),
-            ]);
+        let mut joined = FxHashSet::default();
+        for &place in &self.found {
+            for side in Direction::ALL {
+                for (from, way) in [(place, side), (place.toward(side), side.opposite())] {
+                    if !self.idle.contains(&place)
+                        || self.joins_anew(plan, regions, from, way, &mut joined)
+                    {
+                        moves.push((from, PartyMove::Step(way)));
+                    }
+                }
+            }
         }
         for &(from, direction) in &self.door_steps {
             moves.push((from, PartyMove::Step(direction)));
@@ -165,5 +175,27 @@ impl<'a> Sites<'a> {
             );
         }
         moves
+    }
+
+    /// Whether a step is the first that leads from its region to another with no door between. Where
+    /// nothing happens, one such step stands for them all.
+    fn joins_anew(
+        &self,
+        plan: &Plan,
+        regions: &Regions,
+        from: Place,
+        way: Direction,
+        joined: &mut FxHashSet<[Region; 2]>,
+    ) -> bool {
+        let [Some(near), Some(far)] = [from, from.toward(way)].map(|it| regions.of(it)) else {
+            return false;
+        };
+        if near == far || joined.contains(&[near, far]) {
+            return false;
+        }
+        let mut doors = plan.floor(from.floor).doors_in_edge(from.square.side(way));
+        !doors.any(|(door, _)| self.minds(door))
+            && PartyMove::Step(way).target(plan, from).is_some()
+            && joined.insert([near, far])
     }
 }

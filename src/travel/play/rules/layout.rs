@@ -368,7 +368,7 @@ impl<'a> Layout<'a> {
                 machine.weight_sites.insert(plate.place);
                 machine.weights_are_live = true;
             }
-            if machine.live_triggers.contains(&key) && self.plan.starts_weighed_down(key) {
+            if machine.live_triggers.contains(&key) && self.plan.starts_under_a_weight(key) {
                 machine.weights_are_live = true;
             }
         }

@@ -22,7 +22,7 @@ pub(crate) fn around(
 
 /// Rows of the map, with a sign on each square that has changed.
 pub(crate) fn changed(styler: &Styler, floor: FloorPlan, area: Rect, changed: &[Rect]) -> String {
-    let mut tiles = Tiles::bare(&styler.theme, Moment(None), floor, area);
+    let mut tiles = Tiles::bare(&styler.theme, Moment::BEFORE_PLAY, floor, area);
     for square in changed.iter().filter_map(|it| it.intersection(area)).flat_map(Rect::squares) {
         if let Some(index) = tiles.index(square) {
             tiles.tiles[index].stamp(
@@ -42,7 +42,7 @@ pub(crate) fn draw(
     area: Rect,
     mark: Option<(Square, Severity)>,
 ) -> String {
-    rows(styler, &Tiles::new(&styler.theme, Moment(None), floor, area), mark)
+    rows(styler, &Tiles::new(&styler.theme, Moment::BEFORE_PLAY, floor, area), mark)
 }
 
 fn rows(

@@ -198,6 +198,9 @@ fn chasing(editor: &Editor, chase: &Chase) -> Vec<(C, &'static str)> {
     if !has_timers {
         hints.push((C::Step, "wait"));
     }
+    if !chase.members.is_empty() {
+        hints.push((C::Monsters, "monsters"));
+    }
     hints
 }
 

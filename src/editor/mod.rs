@@ -6,7 +6,7 @@
 //! | --- | --- |
 //! | `input` | turns a key or a click into a [`Command`], through the keymap or the overlay in front |
 //! | `handlers` | carries a command out |
-//! | `complete`, `help`, `hints`, `inspect`, `preview`, `job` | read the state, for the screen and the worker |
+//! | `complete`, `help`, `hints`, `inspect`, `preview`, `roster`, `job` | read the state, for the screen and the worker |
 //! | `state` | the [`Editor`] |
 //! | `overlay`, `keymap`, `effect`, `command`, `samples` | the values that it holds |
 //!
@@ -29,6 +29,7 @@ mod kinds;
 mod overlay;
 mod preview;
 mod reply;
+pub(crate) mod roster;
 mod samples;
 mod state;
 mod thing_text;

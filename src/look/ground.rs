@@ -102,7 +102,7 @@ impl Theme {
             glyphs[1] = self.sign_of(thing).0;
         }
         let mut tile = Tile::plain(glyphs, style);
-        self.add_walls(&mut tile, 1, Moment(None), below, square);
+        self.add_walls(&mut tile, 1, Moment::BEFORE_PLAY, below, square);
         Tile::plain(tile.glyphs, style)
     }
 }

@@ -5,11 +5,17 @@ use crate::sheet::{Kind, Square, Thing, ThingKey};
 use crate::travel::play::{Machine, Party, Reading};
 
 #[derive(Clone, Copy)]
-pub struct Moment<'a>(pub Option<(&'a Machine, &'a Party)>);
+pub struct Moment<'a> {
+    pub play: Option<(&'a Machine, &'a Party)>,
+    /// Whether the monsters have left their packs' squares, as they do in a chase.
+    pub are_packs_loose: bool,
+}
 
 impl Moment<'_> {
+    pub const BEFORE_PLAY: Self = Self { play: None, are_packs_loose: false };
+
     pub fn is_open(self, plan: &Plan, gate: ThingKey) -> bool {
-        self.0.map_or_else(
+        self.play.map_or_else(
             || plan.starts_open(gate),
             |(machine, party)| party.finds_open(machine, gate),
         )
@@ -17,7 +23,7 @@ impl Moment<'_> {
 
     /// Whether a trigger is on. Before a play, only a switch or a socket counts as on.
     pub(crate) fn is_on(self, plan: &Plan, key: ThingKey) -> bool {
-        if self.0.is_some() {
+        if self.play.is_some() {
             return self.reading(key).is_some_and(|reading| reading.is_on);
         }
         let thing = plan.thing(key);
@@ -26,7 +32,7 @@ impl Moment<'_> {
 
     /// `None` before a play.
     pub(crate) fn reading(self, key: ThingKey) -> Option<Reading> {
-        self.0.and_then(|(machine, party)| party.reading(machine, key))
+        self.play.and_then(|(machine, party)| party.reading(machine, key))
     }
 
     /// Whether a lever leans the other way: it is on, or it is a button that has been pulled.
@@ -34,20 +40,24 @@ impl Moment<'_> {
         if plan.has_two_positions(switch) {
             return self.is_on(plan, switch);
         }
-        self.0.is_some_and(|(machine, party)| party.has_fired(machine, switch))
+        self.play.is_some_and(|(machine, party)| party.has_fired(machine, switch))
     }
 
-    /// The things of a square, less those that the party has carried off, and the start, which
-    /// looks like the party.
+    /// The things of a square, less those that the party has carried off, the packs that have left
+    /// it, and the start, which looks like the party.
     pub fn things_at<'a>(
         self,
         floor: FloorPlan<'a>,
         square: Square,
     ) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
-        floor.things_at(square).filter(move |(key, thing)| match (self.0, thing.kind) {
+        floor.things_at(square).filter(move |(key, thing)| match (self.play, thing.kind) {
             (Some((machine, party)), Kind::Key) => !party.has_fired(machine, *key),
             (Some((machine, party)), Kind::Weight) => party.weights_on(machine, thing.place()) > 0,
             (Some(_), Kind::Start) => false,
+            (_, Kind::Pack) if self.are_packs_loose => {
+                let monsters = &floor.plan.rules().monsters;
+                !thing.members.iter().any(|name| monsters.contains_key(name))
+            }
             _ => true,
         })
     }
@@ -57,6 +67,6 @@ impl Moment<'_> {
         let lies_there = |(machine, party): (&Machine, &Party)| {
             party.weights_on(machine, square.on(floor.handle)) > 0
         };
-        has(Kind::Plate) && self.0.map_or_else(|| has(Kind::Weight), lies_there)
+        has(Kind::Plate) && self.play.map_or_else(|| has(Kind::Weight), lies_there)
     }
 }

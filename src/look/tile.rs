@@ -32,7 +32,7 @@ impl Theme {
     pub fn tile(&self, floor: FloorPlan, square: Square) -> Tile {
         self.with_things(
             self.ground_tile(floor, square, |near| floor.grid.get(near)),
-            Moment(None),
+            Moment::BEFORE_PLAY,
             floor,
             square,
         )

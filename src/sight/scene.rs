@@ -73,7 +73,7 @@ impl<'a> Scene<'a> {
 
     /// The floor as it is before any play, with no faults marked.
     pub fn new(floor: FloorPlan<'a>, theme: &'a Theme) -> Self {
-        let moment = Moment(None);
+        let moment = Moment::BEFORE_PLAY;
         let monsters = Monsters::InTheirPacks;
         Self {
             floor,

@@ -16,7 +16,6 @@ pub(crate) mod pace;
 mod passage;
 mod patches;
 pub(crate) mod play;
-mod pursuit;
 mod reach;
 pub(crate) mod readout;
 mod refusal;

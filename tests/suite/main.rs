@@ -7,6 +7,7 @@ mod accidents;
 mod air;
 mod architecture;
 mod causes;
+mod chase;
 mod checks;
 mod circuit;
 mod command_line;

@@ -247,19 +247,22 @@ macro_rules! with_commands {
                 "step-last" StepLast => stepping::step_last;
                 /// Play or pause.
                 "play" Play => stepping::play;
-                /// Walk the party from the cursor's square, while every pack heads for it.
-                "chase" Chase => stepping::chase;
+                /// Walk the party from the cursor's square, while every pack that it has not fought
+                /// heads for it.
+                "chase" Chase => chasing::chase;
                 /// In a chase, move the party.
-                "flee" Flee(direction: Direction) => stepping::flee;
+                "flee" Flee(direction: Direction) => chasing::flee;
                 /// In a chase, take the stairs.
-                "climb" Climb => stepping::climb;
+                "climb" Climb => chasing::climb;
                 /// In a chase, pull the switch, or fill or empty the socket. Where a square has
                 /// several, choose one, or give its number in the file.
-                "pull" Pull(number: Option<Count>) => stepping::pull;
+                "pull" Pull(number: Option<Count>) => chasing::pull;
                 /// In a chase, pick up the weight.
-                "take" Take => stepping::take;
+                "take" Take => chasing::take;
                 /// In a chase, leave a weight on the plate.
-                "put" Put => stepping::put;
+                "put" Put => chasing::put;
+                /// In a chase, list every monster, with where it is and what stops it.
+                "monsters" Monsters => chasing::monsters;
                 /// Find a way from the start to an exit, and replay it.
                 "solve" Solve => stepping::solve;
             }

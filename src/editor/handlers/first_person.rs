@@ -1,6 +1,6 @@
 //! Walking the level, or watching someone walk it, from inside.
 
-use super::stepping;
+use super::{chasing, stepping};
 use crate::editor::command::{Hand, Tilt};
 use crate::editor::state::{Vantage, facing_on, heading};
 use crate::editor::{Editor, Mode, Outcome};
@@ -18,7 +18,7 @@ pub(crate) fn toggle(editor: &mut Editor) -> Outcome {
     if editor.viewer().is_none() {
         let plan = editor.plan();
         let cursor = editor.open.cursor;
-        let stroll = Chase::stroll(plan, cursor).map_err(|stop| stepping::refusal(plan, stop))?;
+        let stroll = Chase::stroll(plan, cursor).map_err(|stop| chasing::refusal(plan, stop))?;
         (editor.input.mode, editor.input.is_playing) = (Mode::Chase(Box::new(stroll)), false);
     }
     let (body, at, next) = editor.viewer().ok_or("there is nobody to look out of")?;
@@ -70,7 +70,7 @@ pub(crate) fn look(editor: &mut Editor, tilt: Tilt) -> Outcome {
 pub(crate) fn forward(editor: &mut Editor) -> Outcome {
     let facing = vantage(editor)?.facing;
     if matches!(editor.input.mode, Mode::Chase(_)) {
-        stepping::flee(editor, facing)
+        chasing::flee(editor, facing)
     } else {
         stepping::step(editor)
     }
@@ -79,7 +79,7 @@ pub(crate) fn forward(editor: &mut Editor) -> Outcome {
 pub(crate) fn backward(editor: &mut Editor) -> Outcome {
     let behind = vantage(editor)?.facing.opposite();
     if matches!(editor.input.mode, Mode::Chase(_)) {
-        stepping::flee(editor, behind)
+        chasing::flee(editor, behind)
     } else {
         stepping::step_back(editor)
     }
@@ -87,7 +87,7 @@ pub(crate) fn backward(editor: &mut Editor) -> Outcome {
 
 pub(crate) fn sidestep(editor: &mut Editor, side: Hand) -> Outcome {
     let way = toward(vantage(editor)?.facing, side);
-    stepping::flee(editor, way)
+    chasing::flee(editor, way)
 }
 
 /// Takes the party to where a command has sent the cursor. With `to_look`, or if it cannot stand

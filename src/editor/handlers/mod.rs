@@ -1,6 +1,7 @@
 //! One function for each command, in a file for each group of the command list. `run` calls them.
 
 mod blocks;
+mod chasing;
 mod display;
 mod doors;
 mod draw;

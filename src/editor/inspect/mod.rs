@@ -5,14 +5,14 @@ mod thing;
 pub(super) use thing::describe_rule;
 
 use self::thing::describe_thing;
-use super::{Editor, Mode, SimulatedMonster};
+use super::{Editor, Mode, SimulatedMonster, roster};
 use crate::look::Role;
 use crate::plan::{Edge, Plan};
 use crate::sheet::{Class, Direction, Kind, Length, Place, Terrain, words};
 use crate::travel::chase::Chase;
 use crate::travel::play::{Machine, Party};
 use crate::travel::readout::{Readout, readouts};
-use crate::travel::{Body, Gates, Mover, PitRule, Reason, good_landing, landing_of_air};
+use crate::travel::{Body, Gates, Mover, PitRule, good_landing, landing_of_air};
 
 /// A label in its role, and the text that goes with it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -285,24 +285,15 @@ fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
     let fired = words::list(ids.map(|id| plan.link_name(&id.link(), chase.party.at.floor)));
     let how = if chase.uses_routes { "by routes" } else { "in straight lines" };
     let mut facts = vec![heading("chase", format!("turn {}, {how}", chase.turn))];
-    let mut members: Vec<_> = chase.members.iter().collect();
-    members.sort_by_key(|member| {
-        (
-            !chase.uses_routes && member.stop.is_none_or(|stop| stop.reason == Reason::Rock),
-            member.at.floor != chase.party.at.floor,
-            member.at.square.distance(chase.party.at.square),
-        )
-    });
-    members.dedup_by_key(|member| (&member.body.name, member.at));
-    facts.extend(members.into_iter().take(6).map(|member| {
-        let at = plan.sheet().describe(member.at, chase.party.at.floor);
-        fact(
-            member.body.name.as_str(),
-            member
-                .stop
-                .map_or(at.clone(), |stop| format!("stopped ({}) at {at}", stop.reason.code())),
-        )
-    }));
+    if let Some(catchers) = roster::catchers(chase) {
+        facts.push(Fact { role: Role::Error, ..fact("caught by", catchers) });
+    }
+    let chasers = chase.chasers().count();
+    match chase.members.len() - chasers {
+        0 if chasers == 0 => {}
+        0 => facts.push(fact("monsters", chasers.to_string())),
+        fought => facts.push(fact("monsters", format!("{chasers}, and {fought} fought"))),
+    }
     if !fired.is_empty() {
         facts.push(fact("fired", fired));
     }

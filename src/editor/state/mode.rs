@@ -2,6 +2,7 @@
 
 use crate::checks::Replay;
 use crate::editor::Context;
+use crate::look::Moment;
 use crate::sheet::{Place, Rect, ThingKey};
 use crate::travel::chase::Chase;
 use crate::travel::play::{Machine, Party};
@@ -56,6 +57,20 @@ impl Mode {
             Self::Replay(replay, moves) => {
                 replay.play.as_ref().map(|play| (&play.machine, play.party_after(*moves)))
             }
+            _ => None,
+        }
+    }
+
+    /// The moment that the map shows. `party` is from [`Mode::party`].
+    pub(crate) fn moment<'a>(&self, party: &'a Option<(&Machine, Party)>) -> Moment<'a> {
+        let play = party.as_ref().map(|(machine, party)| (*machine, party));
+        Moment { play, are_packs_loose: self.hunt().is_some() }
+    }
+
+    /// The chase, unless it is a stroll in which the packs stay where they are.
+    pub(crate) fn hunt(&self) -> Option<&Chase> {
+        match self {
+            Self::Chase(chase) if chase.is_hunted => Some(chase),
             _ => None,
         }
     }

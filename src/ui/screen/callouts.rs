@@ -116,8 +116,7 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
             replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect()
         }
         (Mode::Chase(chase), _) => {
-            let stopped =
-                chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
+            let stopped = chase.chasers().filter_map(|member| Some((&*member.body, member.stop?)));
             // A monster that is stopped by rock gets no message.
             let blocked = stopped.filter(|(_, stop)| {
                 stop.reason != crate::travel::Reason::Rock

@@ -69,7 +69,11 @@ pub(crate) fn draw(
     let is_landmark = |kind: Kind| {
         kind.entry().is_landmark || (each == 1 && !kind.is_label() && kind != Kind::Door)
     };
+    let are_packs_loose = editor.input.mode.hunt().is_some();
     for (_, thing) in floor.things_in(view.visible()).filter(|(_, thing)| is_landmark(thing.kind)) {
+        if are_packs_loose && thing.kind == Kind::Pack {
+            continue;
+        }
         let (glyph, style) = theme.sign_of(thing);
         put(thing.at, glyph, style);
     }

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, width, wrap};
 use super::{Area, Buffer, Targets};
 use crate::checks::{Fault, FaultRef};
 use crate::editor::{Command, Editor, Messages, Mode, Vantage};
-use crate::look::{Colour, Depth, Glyph, Moment, Role, Style};
+use crate::look::{Colour, Depth, Glyph, Role, Style};
 use crate::sheet::{Place, Rect};
 use crate::sight::{Camera, Caption, CaptionText, Eye, Frame, Light, Monsters, Scene};
 use crate::travel::Body;
@@ -34,8 +34,7 @@ pub(crate) fn draw(
             };
             Monsters::At(
                 chase
-                    .members
-                    .iter()
+                    .chasers()
                     .filter(|it| is_near(it.at))
                     .map(|it| (&*it.body, it.at.square))
                     .collect(),
@@ -44,7 +43,7 @@ pub(crate) fn draw(
         _ => Monsters::InTheirPacks,
     };
     let scene = Scene {
-        moment: Moment(party.as_ref().map(|(machine, party)| (*machine, party))),
+        moment: editor.input.mode.moment(&party),
         monsters,
         faults: faults_near(editor, vantage.at),
         ..Scene::new(editor.plan().floor(vantage.at.floor), canvas.theme)

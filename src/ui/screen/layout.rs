@@ -1,6 +1,7 @@
 //! Divides the screen among the bars, the panels and the map.
 
 use super::canvas::wrap;
+use super::foot::Foot;
 use super::{Area, cut_bottom, cut_right, cut_top, rulers};
 use crate::editor::{Command, DiskChange, Editor, Panel};
 use crate::sheet::Severity;
@@ -37,16 +38,8 @@ impl ScreenLayout {
             let rows = (lines.len() as u16).min(3).min(body.height / 3);
             notices.push((cut_top(&mut body, rows), lines, severity));
         }
-        // Fixed heights, so that the map does not jump as faults come and go.
-        let listed = editor.open.shown_order().map(|report| report.lines.len());
-        let listed = listed.or(editor.open.changes.as_ref().map(|report| report.differences.len()));
-        let stages = listed.unwrap_or(0).min(usize::from(tall / 4)) as u16;
         let is_inside = editor.open.vantage.is_some();
-        let list = cut_bottom(
-            &mut body,
-            if tall < if is_inside { 30 } else { 14 } { 0 } else { (tall / 9).clamp(1, 6) }
-                .max(stages),
-        );
+        let list = cut_bottom(&mut body, Foot::of(editor).rows(editor, tall));
         let inspector = match editor.user.panels.inspector {
             Panel::Auto if screen.width >= WIDE => Panel::Side,
             Panel::Auto => Panel::Below,

@@ -86,6 +86,7 @@ pub(crate) fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String,
         pair(theme.glyph(Glyph::Locked), 'a', key, "the door that it opens"),
         pair(theme.thing_glyph(Kind::Socket), 'a', key, "a socket for that key"),
         pair('O', 'g', theme.thing_style(Kind::Pack), "a pack, by its largest member"),
+        pair('O', '3', theme.style(Role::Monster), "3 chasing monsters on a square"),
         pair(
             theme.thing_glyph(Kind::Door),
             theme.glyph(Glyph::OneWayEast),

@@ -5,7 +5,7 @@ use super::{Area, cut_top};
 use crate::checks::{Fault, FaultRef, Verdict};
 use crate::editor::{Editor, Mouse};
 use crate::look::{Glyph, Role};
-use crate::sheet::Severity;
+use crate::sheet::{Place, Severity, Sheet};
 use crate::store::Project;
 
 /// With a filter that few faults pass, the list looks no further than this on each frame.
@@ -48,13 +48,6 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, a
     draw_all_clear(canvas, editor, shown.is_empty(), &held, rest);
     let sheet = editor.sheet();
     let place = |fault: &Fault| {
-        let floor = |at: crate::sheet::Place| {
-            if sheet.floors.len() > 1 {
-                format!("{}:", sheet.floor_number(at.floor))
-            } else {
-                String::new()
-            }
-        };
         let file = || {
             editor
                 .open
@@ -63,7 +56,7 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, a
                 .is_some_and(FaultRef::is_in_project)
                 .then(|| Project::FILE_NAME.to_owned())
         };
-        fault.at.map(|at| format!("{}{}", floor(at), at.square)).or_else(file).unwrap_or_default()
+        fault.at.map(|at| short_place(sheet, at)).or_else(file).unwrap_or_default()
     };
     let widest = |text: &dyn Fn(&Fault) -> usize| {
         shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1
@@ -98,6 +91,14 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, a
         if found.is_stale {
             canvas.dim(whole);
         }
+    }
+}
+
+/// `4,2`, or `3:4,2` for floor 3 of several.
+pub(super) fn short_place(sheet: &Sheet, at: Place) -> String {
+    match sheet.floors.len() {
+        1 => at.square.to_string(),
+        _ => format!("{}:{}", sheet.floor_number(at.floor), at.square),
     }
 }
 

@@ -78,7 +78,7 @@ fn draw_squares(
     let reach = editor.reach();
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let party = editor.input.mode.party();
-    let moment = Moment(party.as_ref().map(|(machine, party)| (*machine, party)));
+    let moment = editor.input.mode.moment(&party);
     let is_close = editor.open.view.zoom == Zoom::Close;
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     // Close up, each square has its own figures. The small map of first person has no room for

@@ -1,7 +1,7 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the
 //! cursor.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::wires;
 use crate::checks::FaultRef;
@@ -10,6 +10,7 @@ use crate::editor::Preview;
 use crate::editor::{Editor, Gesture, GroupRule, Mode, PenTip, SimulatedMonster, TriggerGroup};
 use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials, with_number};
 use crate::sheet::{FieldType, Kind, Place, Rect, Square, Thing, ThingKey, value};
+use crate::travel::chase::Chase;
 use crate::travel::{Body, Stop};
 
 /// How many squares of a play's track are drawn behind the party. Twice as many are drawn ahead.
@@ -68,9 +69,7 @@ pub(crate) fn of(
             marks.journey(&replay.body, &replay.path[first..end], moves - first, replay.stop);
         }
         (Mode::Chase(chase), _) => {
-            for member in chase.members.iter().rev() {
-                marks.body(&member.body, member.at);
-            }
+            marks.chasers(chase);
             marks.add(
                 chase.party.at,
                 Role::Party,
@@ -273,6 +272,23 @@ impl Marks<'_> {
         self.journey(&monster.body, path, monster.progress(), monster.stop());
     }
 
+    /// Where monsters share a square, it shows the initial of the largest, and how many they are.
+    fn chasers(&mut self, chase: &Chase) {
+        let mut crowds = BTreeMap::<Place, (&Body, usize)>::new();
+        for member in chase.chasers().filter(|member| self.visible.contains(member.at.square)) {
+            let (largest, count) = crowds.entry(member.at).or_insert((&member.body, 0));
+            *count += 1;
+            if (member.body.class, member.body.height) > (largest.class, largest.height) {
+                *largest = &member.body;
+            }
+        }
+        for (at, (largest, count)) in crowds {
+            let letters = initials(&largest.name);
+            let glyphs = if count == 1 { letters } else { with_number(letters[0], count) };
+            self.add(at, Role::Monster, Ink::Figure(glyphs));
+        }
+    }
+
     fn journey(&mut self, body: &Body, path: &[Place], moves: usize, stop: Option<Stop>) {
         self.dots(&path[moves..], Role::Ahead, Glyph::Ahead);
         self.dots(&path[..moves], Role::Trail, Glyph::Trail);
@@ -298,7 +314,8 @@ impl Marks<'_> {
         let by = self.editor.open.cursor.square - stamp.area.first;
         let Some(shown) = stamp.area.intersection(self.visible.shifted(-by)) else { return };
         let style = theme.style(Role::Text).under(theme.style(Role::Selection));
-        let tiles = shown.squares().zip(Tiles::bare(theme, Moment(None), floor, shown).tiles);
+        let tiles =
+            shown.squares().zip(Tiles::bare(theme, Moment::BEFORE_PLAY, floor, shown).tiles);
         for (square, tile) in tiles.filter(|(square, _)| floor.is_open_or_wall(*square)) {
             let glyphs =
                 if floor.is_open(square) { tile.glyphs } else { [theme.glyph(Glyph::Ghost); 2] };

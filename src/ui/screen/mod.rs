@@ -5,6 +5,7 @@ mod canvas;
 mod changes;
 mod far;
 mod first_person;
+mod foot;
 mod inspector;
 mod layout;
 mod legend;
@@ -15,6 +16,7 @@ mod order;
 mod pages;
 mod placement;
 mod popups;
+mod roster;
 mod rulers;
 mod section;
 mod stamp;
@@ -32,7 +34,7 @@ use crate::editor::{Editor, Overlay, Viewport, preview};
 use crate::look::{Role, Theme};
 use crate::sheet::Size;
 use canvas::Canvas;
-
+use foot::Foot;
 use layout::ScreenLayout;
 use placement::Cover;
 
@@ -99,11 +101,7 @@ pub(crate) fn draw_keeping(
         callouts::draw(&mut canvas, editor, &here, grid, &mut cover);
     }
     inspector::draw_strip(&mut canvas, &inspection, strip);
-    match (editor.open.shown_order(), &editor.open.changes) {
-        (Some(report), _) => order::draw(&mut canvas, editor, report, list),
-        (_, Some(report)) => changes::draw(&mut canvas, editor, report, list),
-        _ => list::draw(&mut canvas, editor, here.first().map(|found| found.fault), list),
-    }
+    Foot::of(editor).draw(&mut canvas, editor, here.first().map(|found| found.fault), list);
     top::draw(&mut canvas, editor, top);
     status::draw(&mut canvas, editor, preview, status);
     popups::draw(&mut canvas, editor, screen);

@@ -33,7 +33,7 @@ pub(crate) fn draw(canvas: &mut Canvas, stamp: &Stamp, mut area: Area) {
             Rect::sized(Square::default(), Size::new((own.width / 2).into(), own.height.into()));
         let Some(shown) = floor.bounds().intersection(room) else { continue };
         for (square, tile) in
-            shown.squares().zip(Tiles::bare(canvas.theme, Moment(None), floor, shown).tiles)
+            shown.squares().zip(Tiles::bare(canvas.theme, Moment::BEFORE_PLAY, floor, shown).tiles)
         {
             for column in 0..2 {
                 let x = own.x + 2 * square.x as u16 + column as u16;

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Mover, Stop};
 use crate::sheet::{Direction, Place, Rect};
+use crate::travel::{Mover, Stop};
 
 /// A scent spreads over no more squares than this, so that a turn never makes a key wait.
 pub(crate) const SCENT_SQUARES: usize = 5_000;

@@ -21,6 +21,7 @@ mod lines;
 mod motion;
 pub(crate) mod paint;
 mod paste;
+mod replace;
 mod resolve;
 mod rng;
 mod spare;
@@ -40,6 +41,8 @@ pub use lines::Lines;
 pub(crate) use lines::{edge_followed, is_obstacle};
 pub(crate) use motion::{Motion, Turn};
 pub(crate) use paste::{ClipSite, RockLaid};
+
+pub(crate) use replace::{NameSite, NameSort, NameUse, name_uses};
 pub use rng::SeededRng;
 pub(crate) use stamp::Stamp;
 pub(crate) use ties::tied_floors;

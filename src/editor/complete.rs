@@ -1,6 +1,6 @@
 //! What Tab suggests, on the `:` line and in forms.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tui_input::Input;
 
@@ -11,7 +11,10 @@ use super::overlay::ThingField;
 use super::thing_text::fields_of;
 use super::{Editor, Form, Overlay, Picker, Prompt};
 use crate::checks;
-use crate::sheet::{Direction, Field, FieldType, Kind, Presser, Rules, Terrain, Thing};
+use crate::edit::{NameSort, NameUse};
+use crate::sheet::{
+    Direction, Field, FieldType, Kind, Name, Presser, Rules, Terrain, Thing, words,
+};
 use crate::travel::Body;
 
 /// The `:` line with this text and its suggestions.
@@ -51,10 +54,10 @@ pub(crate) fn for_line(editor: &Editor, line: &str) -> Picker {
         return Picker::default();
     };
     if slot.forms.iter().all(|(_, suggest)| *suggest != Suggest::ThingKeys) {
-        let all = slot
-            .forms
-            .iter()
-            .flat_map(|(spelling, suggest)| of_form(editor, spelling, *suggest, &line[start..]));
+        let previous = before[before.len() - 1];
+        let all = slot.forms.iter().flat_map(|(spelling, suggest)| {
+            of_form(editor, spelling, *suggest, previous, &line[start..])
+        });
         return Picker::new(line, start, all.collect(), false);
     }
     let named = before.get(1).and_then(|kind| new_thing(editor, kind).ok());
@@ -107,7 +110,14 @@ fn for_field(editor: &Editor, field: &ThingField, text: &str) -> Picker {
     }
 }
 
-fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Vec<Suggestion> {
+/// `previous` is the word before the one that is being typed.
+fn of_form(
+    editor: &Editor,
+    spelling: &str,
+    suggest: Suggest,
+    previous: &str,
+    typed: &str,
+) -> Vec<Suggestion> {
     match suggest {
         Suggest::Nothing | Suggest::ThingKeys => Vec::new(),
         Suggest::Itself => plain([spelling]),
@@ -117,6 +127,8 @@ fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Ve
             kinds(editor.plan().rules()).map(|(name, meaning, _)| (name, meaning)).collect()
         }
         Suggest::Monsters => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
+        Suggest::NamesInUse => names_in_use(&editor.open.names_in_use().0),
+        Suggest::Replacements => replacements(editor, &Name::new(previous)),
         Suggest::Ids => ids(editor, |_| true),
         Suggest::Gates => ids(editor, |thing| thing.kind.is_gate()),
         Suggest::Triggers => ids(editor, Thing::is_trigger),
@@ -132,6 +144,41 @@ fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Ve
         }
         Suggest::Themes => plain(&editor.user.themes),
     }
+}
+
+/// Each name once, with its sorts and how often it stands as each.
+fn names_in_use(uses: &[NameUse]) -> Vec<Suggestion> {
+    let mut counts = BTreeMap::<&str, BTreeMap<NameSort, usize>>::new();
+    for it in uses {
+        *counts.entry(it.name.as_str()).or_default().entry(it.sort).or_default() += 1;
+    }
+    let mut suggestions = Vec::new();
+    for (name, sorts) in counts {
+        let sorts = sorts.into_iter();
+        let about: Vec<_> = sorts
+            .map(|(sort, count)| format!("{}, {}", sort.noun(), words::count(count, "use")))
+            .collect();
+        let word = if name.contains(' ') { quote(name) } else { name.to_owned() };
+        suggestions.push((word, about.join("; ")));
+    }
+    suggestions
+}
+
+fn replacements(editor: &Editor, old: &Name) -> Vec<Suggestion> {
+    let (inside, outside) = editor.open.names_in_use();
+    let sorts = BTreeSet::from_iter(inside.iter().filter(|it| it.name == *old).map(|it| it.sort));
+    let mut key_types = [inside, outside].concat();
+    key_types.retain(|it| it.sort == NameSort::Key);
+    let mut suggestions = Vec::new();
+    for sort in sorts {
+        suggestions.extend(match sort {
+            NameSort::Monster => of_field(editor, Field::Members),
+            NameSort::Rule => of_field(editor, Field::Rule),
+            NameSort::Key => names_in_use(&key_types),
+        });
+    }
+    suggestions.retain(|(word, _)| word != old.as_str());
+    suggestions
 }
 
 fn values_for(editor: &Editor, field: &ThingField) -> Vec<Suggestion> {

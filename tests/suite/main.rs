@@ -54,6 +54,7 @@ mod puzzles;
 mod random_input;
 mod reading;
 mod recipes;
+mod replace;
 mod replay;
 mod routes;
 mod rules;

@@ -108,6 +108,10 @@ macro_rules! with_commands {
                 /// prop, and kind=KIND changes the thing's kind. A single key needs no `=`, as in
                 /// `set release.shuts gate`.
                 "set" Set(keys: ThingKeys) => things::set, Edit;
+                /// Put one monster, door rule or type of key in the place of another, in the
+                /// selection or else in the whole sheet, as in `replace ogre troll`. If OLD is the
+                /// name of more than one of those, the last word says which you mean.
+                "replace" Replace(old: OldName, new: NewName, sort: Option<NameSort>) => replacing::replace, Edit;
                 /// Delete the thing, or the things in the selection.
                 "delete" Delete => things::delete, Edit;
                 /// Pick up the thing, or the selected squares, and point at where they go.

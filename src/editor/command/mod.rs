@@ -21,6 +21,7 @@ pub(crate) use wire_choice::WireChoice;
 pub(crate) use words::quote;
 
 use super::{Messages, Outcome, Panel};
+use crate::edit::NameSort;
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::sheet::words::{quoted, suggestion};
 use crate::sheet::{Axis, Direction, Id, Length, Square, Terrain};

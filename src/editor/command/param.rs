@@ -38,6 +38,10 @@ pub(crate) enum Suggest {
     Directions,
     Kinds,
     Monsters,
+    /// The monsters, door rules and types of key that the selection or the sheet has.
+    NamesInUse,
+    /// The names of the same sort as the word before.
+    Replacements,
     Ids,
     Gates,
     Triggers,

@@ -6,6 +6,7 @@ use super::Command;
 use super::param::{Param, Slot, Suggest, Word};
 use super::words::Words;
 use crate::checks;
+use crate::edit::NameSort;
 use crate::editor::{Messages, Outcome, Panel, SAMPLES};
 use crate::exchange::ExportFormat;
 use crate::sheet::{Axis, Direction, Id, Length, Severity, Square, Terrain, ThingKey, words};
@@ -62,6 +63,8 @@ names! {
     ThingId: Slot::value("ID", Suggest::Ids);
     OldId: Slot::value("OLD", Suggest::Ids);
     MonsterName: Slot::value("MONSTER", Suggest::Monsters);
+    OldName: Slot::value("OLD", Suggest::NamesInUse);
+    NewName: Slot::value("NEW", Suggest::Replacements);
     ThemeName: Slot::value("THEME", Suggest::Themes);
     Title: Slot::value("NAME", Suggest::Nothing);
 }
@@ -97,6 +100,7 @@ keywords! {
     WallState, "word" { "on" => On, "off" => Off }
     WallSpread, "word" { "round" => Round, "all" => All, "none" => None }
     PenTip, "word" { "draw" => Draw, "rub" => Rub, "tunnel" => Tunnel, "up" => Up }
+    NameSort, "word" { "monster" => Monster, "rule" => Rule, "key" => Key }
     Claim, "word" { "can" => Can, "cannot" => Cannot }
 }
 

@@ -20,6 +20,7 @@ mod monster;
 mod moving;
 mod pointing;
 mod puzzles;
+mod replacing;
 mod run;
 pub(super) mod stamps;
 mod stepping;

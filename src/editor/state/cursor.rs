@@ -2,10 +2,11 @@
 
 use super::OpenSheet;
 use crate::checks::{FaultRef, Subject};
+use crate::edit::{NameSite, NameSort, NameUse, name_uses};
 use crate::editor::Outcome;
 use crate::editor::command::PlaceArg;
 use crate::sheet::{
-    Clash, Direction, FloorKey, Place, Rect, Sheet, Size, Square, Thing, ThingKey, limits,
+    Clash, Direction, FloorKey, Place, Rect, Rules, Sheet, Size, Square, Thing, ThingKey, limits,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -168,6 +169,25 @@ impl OpenSheet {
         } else {
             Ok(keys)
         }
+    }
+
+    /// The names of monsters, door rules and types of key: those in the selection or else in the
+    /// whole sheet, and then the rest. An expectation is where its `from` is.
+    pub(crate) fn names_in_use(&self) -> (Vec<NameUse>, Vec<NameUse>) {
+        let plan = self.checked.plan();
+        let mut uses = name_uses(plan);
+        uses.retain(|it| it.sort != NameSort::Monster || it.name.as_str() != Rules::PARTY);
+        let Some(selection) = self.selection else { return (uses, Vec::new()) };
+        let floors = self.selected_floors();
+        uses.into_iter().partition(|it| {
+            let thing = match it.site {
+                NameSite::Thing(key) => plan.sheet().thing(key),
+                NameSite::Expect(key) => {
+                    plan.find(plan.sheet().expects[&key].ends[0].as_str()).map(|(_, thing)| thing)
+                }
+            };
+            thing.is_some_and(|it| floors.contains(&it.floor) && selection.rect().contains(it.at))
+        })
     }
 
     /// The thing that holds the merge conflict on the cursor's square.

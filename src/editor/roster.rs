@@ -73,13 +73,17 @@ pub(crate) fn crowds<'a>(plan: &Plan, chase: &'a Chase) -> Vec<Crowd<'a>> {
     crowds
 }
 
-/// `the ogre and 2 goblins`, if anyone has caught the party.
+/// `the ogre and 2 goblins`, if anyone has caught the party. Of many sorts, it names the largest.
 pub(crate) fn catchers(chase: &Chase) -> Option<String> {
-    let catchers = tally(chase.chasers().filter(|member| member.has_caught));
-    if catchers.is_empty() {
-        return None;
+    const MOST_SORTS: usize = 3;
+    let catchers: Vec<_> = chase.chasers().filter(|member| member.has_caught).collect();
+    let largest = catchers.iter().max_by_key(|member| (member.body.class, member.body.height))?;
+    let sorts = tally(catchers.iter().copied());
+    if sorts.len() > MOST_SORTS {
+        let others = words::large_count(catchers.len() - 1, "other");
+        return Some(format!("the {} and {others}", largest.body.name));
     }
-    Some(words::list(catchers.into_iter().map(|(name, count)| match count {
+    Some(words::list(sorts.into_iter().map(|(name, count)| match count {
         1 => format!("the {name}"),
         _ => words::count(count, name.as_str()),
     })))

@@ -56,6 +56,7 @@ fn all_nine_monsters_of_a_pack_are_listed_on_a_small_screen_and_a_large() {
             assert!(NINE.iter().all(|name| shown.contains(name)), "{shown}");
         }
     }
+    assert!(frame(&mut editor, 80, 24).concat().contains("caught by the giant and 8 others"));
 }
 
 #[test]

@@ -131,6 +131,8 @@ fn draw_squares(
             apply(&mut tiles[index], mark, theme, floor);
             match mark.ink {
                 Ink::Sign(_) => kept[index] = 1,
+                // Of several monsters, their count says more than an initial does.
+                Ink::Figure(['A'..='Z', '2'..='9']) => kept[index] = 1,
                 Ink::Figure(_) => kept[index] = 0,
                 _ => {}
             }

@@ -54,6 +54,9 @@ pub struct Replay {
     pub play: Option<Arc<Playthrough>>,
     /// How many moves have been made when it is first shown. The user can step back from there.
     pub skipped: usize,
+    /// What its last move shows, where the square that it ends on does not say. It follows the
+    /// body's name.
+    pub ending: Option<String>,
 }
 
 impl Replay {
@@ -64,6 +67,7 @@ impl Replay {
             stop: None,
             play: Some(Arc::new(play)),
             skipped: 0,
+            ending: None,
         }
     }
 }

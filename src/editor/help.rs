@@ -13,7 +13,7 @@ pub(super) const SIDES: [Direction; 4] =
     [Direction::West, Direction::South, Direction::North, Direction::East];
 
 /// The first screen of the help: the commands that a newcomer needs, and what they are for.
-fn first_steps() -> [(Vec<Command>, &'static str); 16] {
+fn first_steps() -> [(Vec<Command>, &'static str); 17] {
     use Command as C;
     let terrains = [
         Terrain::Floor,
@@ -64,10 +64,8 @@ fn first_steps() -> [(Vec<Command>, &'static str); 16] {
             vec![C::Zoom(ZoomStep::In), C::Zoom(ZoomStep::Out), C::Find],
             "zoom in, zoom out, find a thing",
         ),
-        (
-            vec![C::FirstPerson, C::Order],
-            "walk the level in first person; see the order in which it unlocks",
-        ),
+        (vec![C::FirstPerson, C::Order], "walk in first person; see the order of unlocking"),
+        (vec![C::Pace, C::Refuge(None)], "see the fights and rests; see a pack's refuge"),
         (vec![C::Undo, C::Redo], "undo, redo"),
         (vec![C::Write(None), C::Quit], "save, quit"),
         (vec![C::Prompt], "type any command below; a number before a key repeats it"),

@@ -6,8 +6,9 @@ use super::command::{
 
 use super::help::SIDES;
 use super::{Command as C, Editor, Gesture, GroupRule, Mode};
-use crate::sheet::{Axis, Direction, Kind, Terrain};
+use crate::sheet::{Axis, Direction, Kind, Terrain, ThingKey};
 use crate::travel::chase::Chase;
+use crate::travel::play::Necessity;
 
 /// The most useful keys just now, each with a word or two, most useful first. Help is always last.
 pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
@@ -85,6 +86,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::KeepStamp(None), "keep as stamp"),
             (C::Back, "drop"),
         ],
+        Mode::Draw if let Some(pack) = editor.open.pack_here() => &on_a_pack(editor, pack),
         Mode::Draw if on_thing => &[
             (C::Edit, "edit"),
             (C::Grab, "move"),
@@ -94,6 +96,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Monster(None), "monster"),
             (C::Follow, "follow link"),
             (C::Door, "door rule"),
+            (C::ExpectOrder(None, None), "expect"),
             (C::Write(None), "save"),
         ],
         Mode::Draw => &[
@@ -109,6 +112,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::FirstPerson, "walk"),
             (C::Stamp(None), "stamp"),
             (C::Order, "order"),
+            (C::Pace, "pace"),
             (C::Room, "room"),
             (C::Dig(None), "dig"),
             (C::Select(None, None), "select"),
@@ -130,7 +134,7 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::StepBack, "back"),
         ],
         Mode::Chase(chase) => &chasing(editor, chase),
-        Mode::Solving => &[(C::Back, "cancel")],
+        Mode::Solving(_) => &[(C::Back, "cancel")],
         Mode::Replay(..) => &[
             (C::Step, "step"),
             (C::Play, "play"),
@@ -146,7 +150,11 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Find, "find"),
         ],
         Mode::Point(
-            Gesture::Connect(_) | Gesture::Group | Gesture::Move(_) | Gesture::Carry(..),
+            Gesture::Connect(_)
+            | Gesture::Precede(_)
+            | Gesture::Group
+            | Gesture::Move(_)
+            | Gesture::Carry(..),
         ) => &[
             (C::Confirm, "here"),
             (C::Floor(FloorStep::Next), "floor"),
@@ -176,6 +184,25 @@ pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
 fn has_triggers(editor: &Editor) -> bool {
     let things = editor.floor().things_in(editor.open.area());
     things.filter(|(_, thing)| thing.kind.can_be_on() && !thing.kind.is_logic()).nth(1).is_some()
+}
+
+fn on_a_pack(editor: &Editor, pack: ThingKey) -> Vec<(C, &'static str)> {
+    let mut hints = vec![(C::Edit, "edit"), (C::Refuge(None), "refuge")];
+    let necessity = editor.pack_verdicts().and_then(|it| it.fights.necessity(pack));
+    if necessity == Some(Necessity::Optional) {
+        hints.push((C::Replay, "way round"));
+    }
+    hints.extend([
+        (C::ExpectOrder(None, None), "expect"),
+        (C::Grab, "move"),
+        (C::Connect(None), "connect"),
+        (C::Delete, "delete"),
+        (C::Pace, "pace"),
+        (C::Next, "next fault"),
+        (C::Monster(None), "monster"),
+        (C::Write(None), "save"),
+    ]);
+    hints
 }
 
 fn is_ordering(editor: &Editor) -> bool {

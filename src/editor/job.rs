@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{ChangeReport, Editor, Mode, OrderReport};
+use super::{ChangeReport, Editor, Mode, OrderReport, Sought};
 use crate::checks::{PlayReport, Revision, check_play};
 use crate::compare::{Pairing, differences};
 use crate::edit::Snapshot;
-use crate::sheet::Place;
-use crate::travel::play::{self, Playthrough, UnlockOrder};
+use crate::plan::Plan;
+use crate::sheet::{Place, ThingKey};
+use crate::travel::play::{self, Fights, Method, Playthrough, Solution, UnlockOrder};
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Reach, Way};
 
 /// All that the editor is waiting for. A newer job replaces it whole.
@@ -19,6 +20,8 @@ pub struct Job {
     /// The last commit, if what differs from it is wanted.
     committed: Option<Arc<Snapshot>>,
     query: Option<MonsterQuery>,
+    /// Set if they are known already.
+    fights: Option<Arc<Fights>>,
 }
 
 /// The editor drops it if the sheet or the monster has changed since its job began.
@@ -30,7 +33,7 @@ enum Computed {
     Reach(Reach),
     Order(Box<OrderReport>),
     Changes(ChangeReport),
-    Solution(Result<Box<Playthrough>, &'static str>),
+    Solution(Sought, Result<Box<Playthrough>, String>),
 }
 
 /// The versions of what a job is about. Two jobs with one key have the same results.
@@ -39,7 +42,7 @@ pub(crate) struct JobKey {
     sheet: u64,
     revision: Revision,
     monster: u64,
-    is_solving: bool,
+    sought: Option<Sought>,
     shows_order: bool,
     /// Set while changes are marked. Any edit alters those, not only one that matters to play.
     compared_at: Option<Revision>,
@@ -75,8 +78,13 @@ impl Job {
                 differences.into_iter().map(|it| (it.clone(), it.line(plan))).collect();
             found(Computed::Changes(ChangeReport { revision, differences }));
         }
-        if self.key.is_solving {
-            found(Computed::Solution(play::solve(plan, cancel)?.play(plan).map(Box::new)));
+        if let Some(sought) = self.key.sought {
+            let play = match (sought, &self.fights) {
+                (Sought::WayOut, Some(known)) => known.play(plan),
+                (Sought::WayOut, None) => Fights::find(plan, cancel)?.play(plan),
+                (Sought::WayRound(thing), _) => way_round(plan, thing, cancel)?,
+            };
+            found(Computed::Solution(sought, play.map(Box::new)));
         }
         let mut plays = None;
         if self.wants_play {
@@ -95,6 +103,23 @@ impl Job {
     }
 }
 
+/// A winning play that never meets a thing, or else why there is none.
+fn way_round(
+    plan: &Plan,
+    thing: ThingKey,
+    cancel: &Cancel,
+) -> Result<Result<Playthrough, String>, Cancelled> {
+    let solution = play::way_round(plan, thing, Method::Best, cancel)?;
+    let named = plan.located(plan.thing(thing));
+    Ok(solution.play(plan).map_err(|_| match solution {
+        Solution::NotProven => format!(
+            "the search ran out of budget: it found no way round {named}, and has not proven that \
+             there is none"
+        ),
+        _ => format!("there is no way round {named}: no play reaches an exit without meeting it"),
+    }))
+}
+
 impl Editor {
     /// Whether the screen should say that answers are on their way.
     pub fn is_waiting(&self) -> bool {
@@ -102,7 +127,7 @@ impl Editor {
             || self.wants_order()
             || self.wants_changes()
             || self.query().is_some()
-            || matches!(self.input.mode, Mode::Solving)
+            || matches!(self.input.mode, Mode::Solving(_))
     }
 
     pub fn accept(&mut self, JobResult(key, finding): JobResult) {
@@ -111,8 +136,8 @@ impl Editor {
             (Computed::Play(report), _) if key.sheet == now.sheet => {
                 self.open.checked.accept_play(key.revision, report)
             }
-            (Computed::Solution(solution), _) if key == now => {
-                self.show_solution(solution.map(|play| *play))
+            (Computed::Solution(sought, solution), _) if key == now => {
+                self.show_solution(sought, solution.map(|play| *play))
             }
             (Computed::Order(report), _) if key == now => self.open.order = Some(*report),
             (Computed::Changes(report), _) if key == now => self.open.changes = Some(report),
@@ -131,11 +156,14 @@ impl Editor {
 
     pub(crate) fn job_key(&self) -> JobKey {
         let monster = self.monster().map_or(0, |monster| monster.version);
-        let is_solving = matches!(self.input.mode, Mode::Solving);
+        let sought = match self.input.mode {
+            Mode::Solving(sought) => Some(sought),
+            _ => None,
+        };
         let revision = self.open.checked.play_revision();
         let shows_order = self.open.view.shows_order;
         let compared_at = self.open.committed.as_ref().map(|_| self.open.checked.revision());
-        JobKey { sheet: self.open.serial, revision, monster, is_solving, shows_order, compared_at }
+        JobKey { sheet: self.open.serial, revision, monster, sought, shows_order, compared_at }
     }
 
     /// The work for a worker, if there is any.
@@ -147,6 +175,7 @@ impl Editor {
             wants_order: self.wants_order(),
             committed: self.open.committed.clone().filter(|_| self.wants_changes()),
             query: self.query(),
+            fights: self.open.current_fights().cloned(),
         };
         self.is_waiting().then(job)
     }

@@ -6,7 +6,7 @@
 //! | --- | --- |
 //! | `input` | turns a key or a click into a [`Command`], through the keymap or the overlay in front |
 //! | `handlers` | carries a command out |
-//! | `complete`, `help`, `hints`, `inspect`, `preview`, `roster`, `job` | read the state, for the screen and the worker |
+//! | `complete`, `help`, `hints`, `inspect`, `preview`, `roster`, `job`, `pace_job` | read the state, for the screen and the worker |
 //! | `state` | the [`Editor`] |
 //! | `overlay`, `keymap`, `effect`, `command`, `samples` | the values that it holds |
 //!
@@ -27,6 +27,7 @@ mod key;
 mod keymap;
 mod kinds;
 mod overlay;
+mod pace_job;
 mod preview;
 mod reply;
 pub(crate) mod roster;
@@ -45,6 +46,7 @@ pub(crate) use keymap::Context;
 pub use keymap::Keymap;
 pub use overlay::Overlay;
 pub(crate) use overlay::{Choice, Form, Menu, MenuItem, Page, PageRow, Picker, Prompt, Question};
+pub(crate) use pace_job::{PaceJob, PaceJobKey, PaceResult};
 pub(crate) use preview::Preview;
 pub use preview::preview;
 pub(crate) use reply::Reply;
@@ -53,7 +55,8 @@ pub(crate) use state::PenTip;
 pub use state::{Button, Editor, Mode};
 pub(crate) use state::{
     ChangeReport, DiskChange, FloorSet, Gesture, GroupRule, Messages, OpenSheet, OrderReport,
-    Panel, Selection, SimulatedMonster, TriggerGroup, Vantage, View, Viewport, Zoom, facing_on,
+    PaceReport, Panel, RefugeReport, Selection, SimulatedMonster, Sought, TriggerGroup, Vantage,
+    View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.

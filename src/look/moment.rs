@@ -1,5 +1,6 @@
 //! The moment at which a map is drawn: before any play, or part of the way through one.
 
+use super::PackVerdicts;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Kind, Square, Thing, ThingKey};
 use crate::travel::play::{Machine, Party, Reading};
@@ -9,10 +10,11 @@ pub struct Moment<'a> {
     pub play: Option<(&'a Machine, &'a Party)>,
     /// Whether the monsters have left their packs' squares, as they do in a chase.
     pub are_packs_loose: bool,
+    pub verdicts: Option<PackVerdicts<'a>>,
 }
 
 impl Moment<'_> {
-    pub const BEFORE_PLAY: Self = Self { play: None, are_packs_loose: false };
+    pub const BEFORE_PLAY: Self = Self { play: None, are_packs_loose: false, verdicts: None };
 
     pub fn is_open(self, plan: &Plan, gate: ThingKey) -> bool {
         self.play.map_or_else(

@@ -67,6 +67,7 @@ pub enum Role {
     Air,
     ThinWall,
     On,
+    Forced,
 }
 
 /// What a character is for. Each kind of thing has one too, under its own name.
@@ -143,7 +144,7 @@ impl Role {
          ramp ledge low high locked cursor selection related ghost monster party trail ahead \
          route reach refused sky step height room-name wire lit hue-1 hue-2 hue-3 hue-4 hue-5 \
          hue-6 view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood \
-         view-sky air thin-wall on";
+         view-sky air thin-wall on forced";
 
     /// One of the colours that tell keys, or stages, apart. They repeat.
     pub(crate) fn hue(number: usize) -> Self {
@@ -172,7 +173,8 @@ impl Role {
 
     /// The roles that stand out by their background alone, and so are drawn in reverse where there
     /// is no colour.
-    pub(super) const HIGHLIGHTS: [Self; 13] = [
+    pub(super) const HIGHLIGHTS: [Self; 14] = [
+        Self::Forced,
         Self::On,
         Self::Lit,
         Self::ErrorCallout,

@@ -95,13 +95,7 @@ impl Theme {
                 let (glyph, style) = self.sign_of(thing);
                 tile.stamp(1, glyph, style);
             } else {
-                self.stamp_thing(
-                    &mut tile,
-                    floor,
-                    key,
-                    thing.kind.is_gate() && is_shut(key),
-                    count > 1,
-                );
+                self.stamp_thing(&mut tile, moment, floor, key, count > 1);
                 if thing.kind.can_be_on() {
                     self.stamp_state(&mut tile, moment, floor, key);
                 }
@@ -116,29 +110,38 @@ impl Theme {
     fn stamp_thing(
         &self,
         tile: &mut Tile,
+        moment: Moment,
         floor: FloorPlan,
         key: ThingKey,
-        is_idle: bool,
         has_company: bool,
     ) {
         let plan = floor.plan;
         let thing = plan.thing(key);
+        let is_idle = thing.kind.is_gate() && !moment.is_open(plan, key);
         let tag = matches!(thing.kind, Kind::Key | Kind::Cover | Kind::Socket | Kind::Chest)
             .then(|| plan.key_tag(key))
             .flatten();
         let (glyph, own) = self.sign_of(thing);
         let own = if is_idle { self.style(Role::Muted) } else { own };
-        let tagged = tag.map_or(own, |tag| self.key_style(tag));
+        let mut tagged = tag.map_or(own, |tag| self.key_style(tag));
         // In the colour of its key, an empty socket would look as if it were on.
-        let style = if matches!(thing.kind, Kind::Socket | Kind::Chest) { own } else { tagged };
+        let mut style = if matches!(thing.kind, Kind::Socket | Kind::Chest) { own } else { tagged };
         let monsters =
             thing.members.iter().filter_map(|name| plan.rules().monsters.get_key_value(name));
         let largest = monsters
             .max_by_key(|(_, monster)| (monster.class, monster.height))
             .map(|(name, _)| initials(name));
-        let [first, letter] = largest
+        let mut glyphs = largest
             .filter(|_| thing.own.is_none())
             .unwrap_or([glyph, tag.map_or(' ', |tag| tag.letter)]);
+        if let Some(verdicts) = moment.verdicts
+            && let Some(necessity) = verdicts.fights.necessity(key)
+        {
+            (glyphs, style) = self.judged_pack(thing, necessity, glyphs, style);
+            style = style.dimmed_if(verdicts.is_stale);
+            tagged = style;
+        }
+        let [first, letter] = glyphs;
         tile.tint(Style { bg: style.bg, ..Style::default() });
         tile.stamp(0, first, style);
         let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };

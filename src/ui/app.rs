@@ -14,9 +14,9 @@ use super::preferences::Preferences;
 use super::recovery::{FinalState, RecoveryThread};
 use super::screen::{self, Buffer, Targets};
 use super::terminal::Terminal;
-use super::worker::Worker;
+use super::worker::{PaceWorker, Worker};
 use crate::checks::{Revision, Siblings};
-use crate::editor::JobKey;
+use crate::editor::{JobKey, PaceJobKey};
 use crate::session::{Request, Session};
 use crate::sheet::Things;
 use crate::store::Watcher;
@@ -49,9 +49,11 @@ pub(crate) fn run(session: Session, theme: Option<String>) -> Result<()> {
         siblings: Siblings::default(),
         targets: Targets::default(),
         worker: Worker::start(sender.clone())?,
+        pace_worker: PaceWorker::start(sender.clone())?,
         watcher: Watcher::new(move || _ = on_change.send(Event::DiskChanged)).ok(),
         shared: None,
         last_job: None,
+        last_pace_job: None,
         things_shared: Weak::new(),
         waiting_since: None,
         disk_due: None,
@@ -118,10 +120,12 @@ struct App {
     siblings: Siblings,
     targets: Targets,
     worker: Worker,
+    pace_worker: PaceWorker,
     recovery: RecoveryThread,
     watcher: Option<Watcher>,
     shared: Option<Shared>,
     last_job: Option<JobKey>,
+    last_pace_job: Option<PaceJobKey>,
     /// The things that the worker last searched for the names of other sheets.
     things_shared: Weak<Things>,
     /// When the worker was last given a job, while the answer is awaited.
@@ -156,6 +160,10 @@ impl App {
             self.note_wait(job.is_some());
             self.draw(terminal)?;
             // The other threads wake only after the frame, so that they never compete with it.
+            let key = self.session.editor.pace_job_key();
+            if self.last_pace_job.replace(key) != Some(key) {
+                self.pace_worker.run(self.session.editor.pace_job());
+            }
             if let Some(job) = job {
                 self.worker.run(job);
             }
@@ -240,6 +248,7 @@ impl App {
             }
             Event::Resized => editor.open.view.wants_centring = true,
             Event::JobResult(answer) => editor.accept(answer),
+            Event::PaceResult(answer) => editor.accept_pace(answer),
             Event::Siblings(request, siblings) => {
                 if self.worker.take_answer(request) {
                     editor.open.checked.set_siblings(siblings.clone());

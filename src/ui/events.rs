@@ -7,7 +7,7 @@ use crossterm::event::{
 use super::screen::Targets;
 use super::worker::SiblingsRequest;
 use crate::checks::Siblings;
-use crate::editor::{Button, Code, JobResult, Key, Mouse, View};
+use crate::editor::{Button, Code, JobResult, Key, Mouse, PaceResult, View};
 use crate::sheet::Offset;
 use crate::store::StoreError;
 
@@ -19,6 +19,7 @@ pub(crate) enum Event {
     Several(Vec<Event>),
     Resized,
     JobResult(JobResult),
+    PaceResult(PaceResult),
     Siblings(SiblingsRequest, Siblings),
     DiskChanged,
     /// Why the recovery file cannot be written, or that it can again.

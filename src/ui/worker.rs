@@ -1,4 +1,5 @@
-//! The thread that runs the checks on play, routes, reach, and the reading of other sheets.
+//! The thread that runs the checks on play, routes, reach, and the reading of other sheets, and
+//! the one that finds how the sheet plays.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use super::background;
 use super::events::Event;
 
 use crate::edit::Snapshot;
-use crate::editor::Job;
+use crate::editor::{Job, PaceJob};
 use crate::store::SiblingCache;
 use crate::travel::Cancel;
 
@@ -58,6 +59,34 @@ impl Worker {
     /// Notes that a request has been answered. Returns false if a newer one has been made since.
     pub(crate) fn take_answer(&mut self, request: SiblingsRequest) -> bool {
         self.awaited.take_if(|awaited| *awaited == request).is_some()
+    }
+}
+
+/// A search of its own may take long, and nothing of the [`Worker`]'s may wait behind it.
+pub(crate) struct PaceWorker {
+    jobs: Sender<(PaceJob, Cancel)>,
+    running: Cancel,
+}
+
+impl PaceWorker {
+    pub(crate) fn start(events: Sender<Event>) -> io::Result<Self> {
+        let (jobs, received) = mpsc::channel::<(PaceJob, Cancel)>();
+        background::spawn("pace", move || {
+            let events = EndOnPanic(events);
+            while let Ok(first) = received.recv() {
+                let (job, cancel) = received.try_iter().last().unwrap_or(first);
+                _ = job.run(&cancel, |answer| _ = events.0.send(Event::PaceResult(answer)));
+            }
+        })?;
+        Ok(Self { jobs, running: Cancel::default() })
+    }
+
+    /// Cancels the job before it, even if there is no new one.
+    pub(crate) fn run(&mut self, job: Option<PaceJob>) {
+        std::mem::take(&mut self.running).cancel();
+        if let Some(job) = job {
+            _ = self.jobs.send((job, self.running.clone()));
+        }
     }
 }
 

@@ -2,17 +2,13 @@
 
 use crawlspace::unstable::editor::Editor;
 
-use crate::support::{Lines, editor, frame, press};
+use crate::support::{Lines, editor, frame, press, said};
 
 const NINE: [&str; 9] =
     ["rat", "goblin", "bile-seer", "tusker", "ogre", "wraith", "wyvern", "troll", "giant"];
 
 fn corridor(things: &str) -> Editor {
     editor(&format!("format 2\n############\n#..........#\n############\nstart 1,1\n{things}"))
-}
-
-fn said(editor: &Editor) -> &str {
-    editor.input.status.as_ref().map_or("", |status| &status.text)
 }
 
 /// The row of the map that the party is on.

@@ -2,14 +2,12 @@
 
 use crawlspace::unstable::editor::Editor;
 
-use crate::support::{self, Folder, editor, editor_on, faults, frame, press, run, sample, saved};
+use crate::support::{
+    self, Folder, editor, editor_on, faults, frame, press, run, said, sample, saved,
+};
 
 fn note_here(editor: &Editor) -> String {
     editor.open.things_here().iter().find_map(|(_, thing)| thing.note.clone()).unwrap_or_default()
-}
-
-fn said(editor: &Editor) -> String {
-    editor.input.status.as_ref().map(|status| status.text.clone()).unwrap_or_default()
 }
 
 #[test]

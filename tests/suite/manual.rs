@@ -41,7 +41,7 @@ fn the_page_on_keys_is_current() {
          monster mode, a chase, a replay or first person, or while you are pointing.\n\n\
          With the mouse, a click moves the cursor, a drag paints with the brush, a drag with\n\
          the right button selects, and the wheel scrolls. You can also click floor tabs, faults\n\
-         in the list and rows of menus.\n\n\
+         in the list, rows of the pace and rows of menus.\n\n\
          Some commands have short names: {}.\n",
         aliases.join(", ")
     );
@@ -108,6 +108,7 @@ fn the_picture_is_of_todays_screen() {
         "select 6,12 7,12 | ceiling 2.5 | goto 30,7 | monster tusker | goal 30,13 | goto 5,12",
     );
     press(&mut editor, "  ");
+    editor.run_pace_job_now();
     editor.input.status = None;
     let mut buffer = Buffer::empty(Area::new(0, 0, 124, 30));
     crate::support::draw(&mut editor, &Theme::built_in("dark", Depth::Full), &mut buffer);

@@ -55,6 +55,7 @@ fn random_keys_mouse_events_and_sizes_never_panic() {
                 ),
                 6 => editor.tick(),
                 7 => editor.run_job_now(),
+                8 => editor.run_pace_job_now(),
                 _ => editor.key(keys[rng.below(keys.len())]),
             }
             editor.take_effects();

@@ -214,6 +214,11 @@ pub fn press(editor: &mut Editor, keys: &str) {
     }
 }
 
+/// What the status line says.
+pub fn said(editor: &Editor) -> &str {
+    editor.input.status.as_ref().map_or("", |status| &status.text)
+}
+
 /// What saving would write.
 pub fn saved(editor: &Editor) -> String {
     String::from_utf8(editor.open.checked.document().snapshot().bytes()).unwrap()

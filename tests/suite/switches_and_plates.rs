@@ -1,10 +1,9 @@
 //! Every switch is pulled, each by itself, and a plate acts only when it goes down.
 
-use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::travel::Cancel;
 use crawlspace::unstable::travel::play;
 
-use crate::support::{Folder, Lines, editor, faults, frame, press, run, sketched};
+use crate::support::{Folder, Lines, editor, faults, frame, press, run, said, sketched};
 
 const TWO_SWITCHES: &str =
     "format 2\n.....\nstart 0,0\nswitch 1,0 shuts = 'gate'\nswitch 1,0 opens = 'gate'
@@ -18,10 +17,6 @@ fn solution(sketch: &str) -> String {
 fn trap(sketch: &str) -> String {
     let checked = sketched(sketch);
     checked.faults().find(|found| found.fault.check.code == "soft-lock").unwrap().moves().unwrap()
-}
-
-fn said(editor: &Editor) -> &str {
-    editor.input.status.as_ref().map_or("", |status| &status.text)
 }
 
 #[test]

@@ -95,7 +95,17 @@ fn find(
                 };
                 failed.insert(
                     *key,
-                    (to.place(), Replay { body: body.clone(), path, stop, play: None, skipped: 0 }),
+                    (
+                        to.place(),
+                        Replay {
+                            body: body.clone(),
+                            path,
+                            stop,
+                            play: None,
+                            skipped: 0,
+                            ending: None,
+                        },
+                    ),
                 );
             }
         }

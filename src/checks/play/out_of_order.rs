@@ -95,7 +95,10 @@ impl Violation for OutOfOrder {
     }
 
     fn replay(&self, plan: &Plan) -> Option<Replay> {
-        Some(Replay::of(plan, self.witness.play(plan)?))
+        let [first, then] = self.ends.map(|end| plan.thing(end));
+        let ending =
+            format!("has met {} before {}", then.called(), plan.seen_from(first, then.floor));
+        Some(Replay { ending: Some(ending), ..Replay::of(plan, self.witness.play(plan)?) })
     }
 
     fn moves(&self, speller: &mut Speller) -> Option<String> {

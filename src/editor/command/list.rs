@@ -201,7 +201,8 @@ macro_rules! with_commands {
                 "unfold" Unfold => faults::unfold;
                 /// List every fault. You can search the list and jump to a fault.
                 "faults" Faults => faults::list;
-                /// Step through a soft-lock, a failed expectation, or the monster's route.
+                /// Step through a soft-lock, a failed expectation, or the monster's route. On an
+                /// optional pack, step through the way round it.
                 "replay" Replay => faults::replay;
                 /// Show who can pass the door, crawl or narrow passage here, or each one in the
                 /// sheet.
@@ -213,6 +214,22 @@ macro_rules! with_commands {
                 "filter" Filter(filter: Option<FaultFilter>) => faults::filter;
                 /// Say what a check means.
                 "explain" Explain(code: Option<CheckCode>) => faults::explain;
+            }
+            "How it plays", reads_faults: false {
+                /// Show the fights, rests and loot along a short winning play, as you draw.
+                "pace" Pace => pacing::pace;
+                /// Go to a row of the pace. If the panel is shut, this opens it.
+                "pace-row" PaceRow(row: RowStep) => pacing::go_to_row;
+                /// Shade where the party is safe from the pack, and show the nearest such square and
+                /// what stops each monster.
+                "refuge" Refuge(pack: Option<PlaceArg>) => pacing::refuge;
+                /// Find a way from the start to an exit that never meets the thing, and replay it.
+                "way-round" WayRound(thing: Option<PlaceArg>) => solving::way_round;
+                /// Expect that every play meets FIRST before THEN. Each is a PLACE. With no THEN,
+                /// point at it. With neither, choose what to expect of the thing from a menu.
+                "expect-order" ExpectOrder(first: Option<FirstArg>, then: Option<ThenArg>) => precedence::expect_order, Edit;
+                /// Expect that the thing cannot be skipped. This adds an expectation for each exit.
+                "expect-forced" ExpectForced(thing: Option<PlaceArg>) => precedence::expect_forced, Edit;
             }
             "Working with others", reads_faults: false {
                 /// Mark and list what differs from the last commit, as you draw.
@@ -268,7 +285,7 @@ macro_rules! with_commands {
                 /// In a chase, list every monster, with where it is and what stops it.
                 "monsters" Monsters => chasing::monsters;
                 /// Find a way from the start to an exit, and replay it.
-                "solve" Solve => stepping::solve;
+                "solve" Solve => solving::solve;
             }
             "First person", reads_faults: false {
                 /// Stand the party on the cursor's square and look out, or watch the monster, chase

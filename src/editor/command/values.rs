@@ -252,33 +252,38 @@ impl Word for PlaceArg {
     }
 }
 
-/// The place of a puzzle's gate.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct GateArg(pub PlaceArg);
+/// Declares parameters that are places, each with its own name in the usage text.
+macro_rules! places {
+    ($($(#[$doc:meta])* $type:ident: $slot:expr;)+) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub struct $type(pub PlaceArg);
 
-impl Word for GateArg {
-    fn slot() -> Slot {
-        Slot::value("GATE", Suggest::Gates)
-    }
+        impl Word for $type {
+            fn slot() -> Slot {
+                $slot
+            }
 
-    fn parse(word: &str) -> Outcome<Self> {
-        PlaceArg::parse(word).map(Self)
-    }
+            fn parse(word: &str) -> Outcome<Self> {
+                PlaceArg::parse(word).map(Self)
+            }
+        }
+    )+};
 }
 
-/// The place of one of a puzzle's triggers.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TriggerArg(pub PlaceArg);
-
-impl Word for TriggerArg {
-    fn slot() -> Slot {
-        Slot::value("TRIGGER", Suggest::Triggers)
-    }
-
-    fn parse(word: &str) -> Outcome<Self> {
-        PlaceArg::parse(word).map(Self)
-    }
+places! {
+    /// The place of a puzzle's gate.
+    GateArg: Slot::value("GATE", Suggest::Gates);
+    /// The place of one of a puzzle's triggers.
+    TriggerArg: Slot::value("TRIGGER", Suggest::Triggers);
+    /// The place of the thing that is expected to come first.
+    FirstArg: Slot::value("FIRST", Suggest::Ids);
+    /// The place of the thing that is expected to come after it.
+    ThenArg: Slot::value("THEN", Suggest::Ids);
 }
+
+/// Rows are counted and stepped through as floors are.
+pub(crate) type RowStep = FloorStep;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FloorStep {

@@ -5,6 +5,7 @@ use crate::editor::{
     Command, Editor, Effect, MenuItem, Messages, Outcome, Overlay, PageRow, Panel, View, Zoom,
     complete, help,
 };
+use crate::sheet::words;
 
 pub(crate) fn prompt(editor: &mut Editor) -> Outcome {
     editor.show(Overlay::Prompt(complete::prompt(editor, String::new())))
@@ -99,17 +100,25 @@ pub(crate) fn ghost(editor: &mut Editor) -> Outcome {
 }
 
 pub(crate) fn order(editor: &mut Editor) -> Outcome {
-    editor.open.view.shows_order ^= true;
-    (editor.open.committed, editor.open.changes) = (None, None);
-    if editor.input.is_unattended {
-        editor.run_job_now();
-        editor.open.view.shows_order = false;
-        let lines = editor.open.order.as_ref().map_or(&[][..], |report| &report.lines);
-        let rows =
-            (1..).zip(lines).map(|(number, line)| PageRow::Text(format!("{number}. {line}")));
-        return editor.show_page("Order", rows.collect());
+    let was_shown = editor.open.view.shows_order;
+    editor.open.shut_lists();
+    editor.open.view.shows_order = !was_shown;
+    if !editor.input.is_unattended {
+        return Ok(());
     }
-    Ok(())
+    editor.run_pace_job_now();
+    editor.open.view.shows_order = false;
+    let mut rows = Vec::new();
+    let lines = editor.open.order.iter().flat_map(|report| &report.lines);
+    for (number, (line, fights)) in (1..).zip(lines.zip(editor.open.fights_by_stage())) {
+        let mut text = format!("{number}. {line}");
+        if !fights.is_empty() {
+            let counts = fights.iter().map(|(sort, count)| format!("{count} {}", sort.name()));
+            text += &format!("; fights: {}", words::list(counts));
+        }
+        rows.push(PageRow::Text(text));
+    }
+    editor.show_page("Order", rows)
 }
 
 pub(crate) fn theme(editor: &mut Editor, name: Option<ThemeName>) -> Outcome {

@@ -1,8 +1,8 @@
 //! Going through the faults, and mending or silencing them.
 
 use crate::checks::{self, Fault, FaultRef, Subject};
-use crate::editor::command::{CheckCode, FaultFilter, FitScope};
-use crate::editor::{Choice, Command, Editor, MenuItem, Mode, Outcome, PageRow};
+use crate::editor::command::{CheckCode, FaultFilter, FitScope, PlaceArg};
+use crate::editor::{Choice, Command, Editor, MenuItem, Outcome, PageRow};
 use crate::sheet::{Kind, Name, Thing, words};
 use crate::travel::fit;
 use crate::travel::fit_table::FitTable;
@@ -211,13 +211,16 @@ pub(crate) fn replay(editor: &mut Editor) -> Outcome {
     }
     let of_fault = editor.open.faults_here().iter().find_map(|found| found.replay());
     let replay = of_fault.or_else(|| super::monster::route_replay(editor));
-    let replay =
-        replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
+    let Some(replay) = replay else {
+        let pack = editor.open.pack_here().ok_or(
+            "go to a soft-lock, a failed expectation or an optional pack to replay it, or aim a \
+             monster",
+        )?;
+        return super::solving::way_round(editor, Some(PlaceArg::Pointed(pack)));
+    };
     let skipped = replay.skipped;
     let deed = replay.play.as_ref().and_then(|play| play.phrases_at(skipped + 1).next());
-    editor.open.jump(replay.path[skipped]);
-    editor.input.mode = Mode::Replay(replay, skipped);
-    editor.input.is_playing = false;
+    editor.begin_replay(replay);
     if skipped > 0 {
         let moves = words::count(skipped, "earlier move");
         let back = editor.key_for(&Command::StepBack);

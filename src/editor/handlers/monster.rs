@@ -121,5 +121,6 @@ pub(crate) fn route_replay(editor: &Editor) -> Option<Replay> {
         stop: walk.stop,
         play: None,
         skipped: 0,
+        ending: None,
     })
 }

@@ -68,7 +68,10 @@ pub(crate) fn back(editor: &mut Editor) -> Outcome {
         return Ok(());
     }
     if editor.open.selection.is_none() && matches!(editor.input.mode, Mode::Draw) {
-        editor.open.view.shows_order = false;
+        if editor.open.pacing.fled_pack.is_none() {
+            editor.open.view.shows_order = false;
+        }
+        editor.open.pacing.hide_refuge();
     }
     if editor.open.selection.take().is_none() || !matches!(editor.input.mode, Mode::Monster) {
         (editor.input.mode, editor.input.is_playing, editor.open.focus) = (Mode::Draw, false, None);

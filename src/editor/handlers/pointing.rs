@@ -1,6 +1,6 @@
 //! Finishing a gesture.
 
-use super::{blocks, draw, links, things, trigger_groups, wire_menu};
+use super::{blocks, draw, links, precedence, things, trigger_groups, wire_menu};
 use crate::editor::{Editor, Gesture, Mode, Outcome};
 use crate::sheet::Rect;
 
@@ -20,6 +20,7 @@ pub(crate) fn confirm(editor: &mut Editor) -> Outcome {
         Gesture::Connect(key) => {
             wire_menu::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here))
         }
+        Gesture::Precede(first) => precedence::expect_before(editor, first, None),
         Gesture::Room(from) | Gesture::Line(from) | Gesture::Dig(from)
             if from.floor != here.floor =>
         {

@@ -101,7 +101,7 @@ fn run_in_step(editor: &mut Editor, command: &Command, times: usize) -> Outcome 
             command,
             Command::Goto(_) | Command::Go(..) | Command::Floor(_) | Command::Follow
         );
-        let is_look = matches!(command, Command::Next | Command::Previous);
+        let is_look = matches!(command, Command::Next | Command::Previous | Command::PaceRow(_));
         outcome.and(editor.settle_view(is_jump, is_look))?;
         if !editor.input.overlays.is_empty() || !editor.effects.is_empty() {
             break;

@@ -4,7 +4,7 @@ use super::chasing;
 use crate::checks::Replay;
 use crate::editor::{Command, Editor, Mode, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place, words};
+use crate::sheet::{Direction, Place};
 use crate::travel::chase::facing_after;
 use crate::travel::play::{self, Playthrough};
 
@@ -72,7 +72,7 @@ pub(crate) fn advance(editor: &mut Editor) -> Outcome<bool> {
             Ok(moved)
         }
         (Mode::Chase(_), _) => chasing::take_turn(editor, |chase, plan| Ok(chase.wait(plan))),
-        (Mode::Solving, _) => Ok(true),
+        (Mode::Solving(_), _) => Ok(true),
         _ => {
             Err("there is nothing to step: put a monster down, or start a chase or a replay"
                 .to_owned())
@@ -97,6 +97,7 @@ fn ending(plan: &Plan, replay: &Replay) -> String {
             stop.at.square,
             stop.reason.message(plan, &replay.body)
         ),
+        None if let Some(ending) = &replay.ending => ending.clone(),
         None if replay.play.is_none() => "has got there".to_owned(),
         None if is_on_exit => "reaches the exit".to_owned(),
         None => "is trapped".to_owned(),
@@ -163,30 +164,5 @@ pub(crate) fn play(editor: &mut Editor) -> Outcome {
 pub(super) fn narrate(editor: &mut Editor, who: &str, events: Vec<String>) {
     if !events.is_empty() {
         editor.say(format!("{who} {}", events.join(", then ")));
-    }
-}
-
-/// Asks the worker for a solution, which [`Editor::show_solution`] then replays.
-pub(crate) fn solve(editor: &mut Editor) -> Outcome {
-    play::why_unplayable(editor.plan()).map_or(Ok(()), Err)?;
-    (editor.input.mode, editor.input.is_playing) = (Mode::Solving, false);
-    if editor.input.is_unattended {
-        editor.run_job_now();
-    }
-    Ok(())
-}
-
-impl Editor {
-    pub(in crate::editor) fn show_solution(&mut self, solution: Result<Playthrough, &str>) {
-        self.input.mode = Mode::Draw;
-        match solution {
-            Ok(play) => {
-                self.say(format!("a way out in {}", words::count(play.moves.len(), "move")));
-                self.open.jump(play.path[0]);
-                self.input.mode = Mode::Replay(Replay::of(self.plan(), play), 0);
-            }
-            Err(why) => self.say(why.to_owned()),
-        }
-        self.follow_viewer();
     }
 }

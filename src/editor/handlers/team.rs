@@ -9,7 +9,7 @@ pub(crate) fn changes(editor: &mut Editor) -> Outcome {
     if editor.open.committed.take().is_some() {
         return Ok(());
     }
-    editor.open.view.shows_order = false;
+    editor.open.shut_lists();
     editor.request(Effect::ReadLastCommit)
 }
 

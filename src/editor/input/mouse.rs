@@ -34,7 +34,7 @@ pub(crate) fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
                 Mode::Draw | Mode::Monster => {
                     editor.input.drag = Some(Drag { button, has_moved: false })
                 }
-                Mode::Chase(_) | Mode::Replay(..) | Mode::Solving => {}
+                Mode::Chase(_) | Mode::Replay(..) | Mode::Solving(_) => {}
             }
             // The map must not scroll under a button that is held down.
             editor.open.view.follows_cursor = false;

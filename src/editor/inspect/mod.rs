@@ -4,7 +4,7 @@ mod thing;
 
 pub(super) use thing::describe_rule;
 
-use self::thing::describe_thing;
+use self::thing::{describe_fight, describe_thing};
 use super::{Editor, Mode, SimulatedMonster, roster};
 use crate::look::Role;
 use crate::plan::{Edge, Plan};
@@ -136,7 +136,11 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
         .things_here()
         .into_iter()
         .take(4)
-        .flat_map(|(key, thing)| describe_thing(plan, key, thing))
+        .flat_map(|(key, thing)| {
+            let mut facts = describe_thing(plan, key, thing);
+            facts.splice(1..1, describe_fight(editor, key, thing));
+            facts
+        })
         .collect();
     if let Ok((key, _)) = editor.open.thing_here()
         && matches!(editor.input.mode, Mode::Draw)

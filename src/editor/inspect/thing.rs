@@ -1,17 +1,35 @@
 //! What the inspector says of one thing: its keys, its wires, and the things that name it.
 
 use super::{Fact, fact, heading};
+use crate::editor::Editor;
 use crate::plan::Plan;
 use crate::sheet::{
-    DoorRule, FieldType, Id, Kind, Link, Name, Presser, Thing, ThingKey, WireAction, WireKind,
-    words,
+    DoorRule, Expected, FieldType, Id, Kind, Link, Name, Presser, Thing, ThingKey, WireAction,
+    WireKind, words,
 };
+use crate::travel::pace;
+use crate::travel::play::Necessity;
 
 /// `upper, by storey: 1.48 by 2.6 m, up to medium`, unless no rule holds for it.
 pub(in crate::editor) fn describe_rule(plan: &Plan, thing: &Thing) -> Option<String> {
     let name = plan.rule_of(thing)?;
     let figures = plan.rules().door_rules.get(name).map_or("unknown".to_owned(), DoorRule::figures);
     Some(format!("{name}{}: {figures}", if thing.rule.is_none() { ", by storey" } else { "" }))
+}
+
+/// For a pack with members: whether the party must fight it, and its threat.
+pub(super) fn describe_fight(editor: &Editor, key: ThingKey, pack: &Thing) -> Option<Fact> {
+    if pack.members.is_empty() {
+        return None;
+    }
+    let threat = format!("threat {}", pace::threat(editor.plan(), pack));
+    let verdict =
+        editor.pack_verdicts().and_then(|it| Some((it.fights.necessity(key)?, it.is_stale)));
+    Some(match verdict {
+        None | Some((Necessity::NoWayOut, _)) => fact("fight", threat),
+        Some((necessity, true)) => fact("fight", format!("was {}, {threat}", necessity.name())),
+        Some((necessity, false)) => fact("fight", format!("{}, {threat}", necessity.name())),
+    })
 }
 
 pub(super) fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
@@ -129,6 +147,8 @@ pub(super) fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<F
         ("members", words::list(&thing.members)),
         ("formation", thing.formation.clone().unwrap_or_default()),
         ("size", words::list(thing.size)),
+        ("before", expected_order(plan, key, 0)),
+        ("after", expected_order(plan, key, 1)),
         ("named by", from("named by")),
         ("allows", words::list(&thing.allow)),
         ("props", words::list(thing.props.keys())),
@@ -142,6 +162,19 @@ pub(super) fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<F
             .map(|(label, text)| fact(label, text)),
     );
     facts
+}
+
+/// The other ends of the expectations of order that have a thing at one `end`.
+fn expected_order(plan: &Plan, key: ThingKey, end: usize) -> String {
+    let thing = plan.thing(key);
+    let Some(id) = &thing.id else { return String::new() };
+    let mut others = Vec::new();
+    for expect in plan.sheet().expects.values() {
+        if expect.expected == Expected::Order && expect.ends[end].as_str() == id.as_str() {
+            others.push(plan.link_name(&expect.ends[1 - end], thing.floor));
+        }
+    }
+    if others.is_empty() { String::new() } else { format!("{} (expected)", words::list(others)) }
 }
 
 /// `2 locks and 1 socket`.

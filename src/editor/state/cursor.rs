@@ -158,6 +158,12 @@ impl OpenSheet {
             .ok_or_else(|| format!("there is no thing at {}", self.cursor.square))
     }
 
+    /// The pack under the cursor, if it has members.
+    pub(crate) fn pack_here(&self) -> Option<ThingKey> {
+        let here = self.things_here();
+        here.into_iter().find(|(_, thing)| !thing.members.is_empty()).map(|(key, _)| key)
+    }
+
     /// The things in the selection, or else the one under the cursor.
     pub(crate) fn target_things(&self) -> Outcome<Vec<ThingKey>> {
         if self.area().size() == Size::new(1, 1) {

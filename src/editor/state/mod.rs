@@ -5,6 +5,7 @@ mod input;
 mod mode;
 mod monster;
 mod open;
+mod pacing;
 mod pen;
 mod trigger_group;
 mod user;
@@ -14,10 +15,11 @@ mod view;
 pub(crate) use cursor::{FloorSet, Selection};
 pub use input::Button;
 pub(crate) use input::{Drag, InputState, PendingKeys, StatusLine};
-pub(crate) use mode::Gesture;
 pub use mode::Mode;
+pub(crate) use mode::{Gesture, Sought};
 pub(crate) use monster::SimulatedMonster;
 pub(crate) use open::{ChangeReport, DiskChange, OpenSheet, OrderReport};
+pub(crate) use pacing::{FightReport, PaceReport, Pacing, RefugeReport};
 pub(crate) use pen::{PenTip, WallPen};
 pub(crate) use trigger_group::{GroupRule, TriggerGroup};
 pub(crate) use user::{Messages, Panel, UserState};
@@ -27,9 +29,11 @@ pub(crate) use view::{View, Zoom};
 use super::{Command, Context, Effect, Menu, MenuItem, Outcome, Overlay, Page, PageRow};
 use crate::checks::{CheckedDocument, Fault, Subject};
 use crate::edit::{Draft, HISTORY_MIB, SeededRng};
+use crate::look::{Moment, PackVerdicts};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Sheet, Size, words};
+use crate::sheet::{Place, Sheet, Size, words};
 use crate::travel::Reach;
+use crate::travel::play::{Machine, Party};
 
 pub struct Editor {
     /// Stays when another sheet is opened.
@@ -101,6 +105,33 @@ impl Editor {
     /// All that the monster can reach, while that is shown.
     pub fn reach(&self) -> Option<&Reach> {
         self.monster()?.reach.as_ref()
+    }
+
+    /// Where the party is safe from a pack, while that is shown. In monster mode the same shade
+    /// means the monster's reach.
+    pub(crate) fn refuge(&self) -> Option<&RefugeReport> {
+        self.open.pacing.refuge.as_ref().filter(|_| self.monster().is_none())
+    }
+
+    /// Whether the map shades a square as in the monster's reach, or as safe from a pack.
+    pub(crate) fn is_shaded(&self, place: Place) -> bool {
+        self.reach().is_some_and(|reach| reach.contains(place))
+            || self.refuge().is_some_and(|report| report.is_safe(place))
+    }
+
+    /// The moment that the map shows. `party` is from [`Mode::party`].
+    pub(crate) fn moment<'a>(&'a self, party: &'a Option<(&Machine, Party)>) -> Moment<'a> {
+        Moment {
+            play: party.as_ref().map(|(machine, party)| (*machine, party)),
+            are_packs_loose: self.input.mode.hunt().is_some(),
+            verdicts: self.pack_verdicts(),
+        }
+    }
+
+    pub(crate) fn pack_verdicts(&self) -> Option<PackVerdicts<'_>> {
+        let report = self.open.pacing.fights.as_ref()?;
+        let is_stale = report.revision != self.open.checked.play_revision();
+        Some(PackVerdicts { fights: &report.fights, is_stale })
     }
 
     /// The key that runs a command just now, or else the command as it would be typed.

@@ -2,7 +2,6 @@
 
 use crate::checks::Replay;
 use crate::editor::Context;
-use crate::look::Moment;
 use crate::sheet::{Place, Rect, ThingKey};
 use crate::travel::chase::Chase;
 use crate::travel::play::{Machine, Party};
@@ -16,10 +15,18 @@ pub enum Mode {
     Chase(Box<Chase>),
     /// With how far along its path the body is.
     Replay(Replay, usize),
-    /// The worker is looking for a solution to replay.
-    Solving,
+    /// The worker is looking for a play to replay.
+    Solving(Sought),
     /// The user is moving the cursor to say where, and the map shows what would happen.
     Point(Gesture),
+}
+
+/// A play that ends on an exit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sought {
+    WayOut,
+    /// One that never meets this thing.
+    WayRound(ThingKey),
 }
 
 /// An edit that has begun, and is finished by moving the cursor and confirming.
@@ -32,6 +39,8 @@ pub enum Gesture {
     /// The input state has the stamp.
     Stamp,
     Connect(ThingKey),
+    /// The thing that is expected to come before the one that is pointed at.
+    Precede(ThingKey),
     /// The input state has the triggers.
     Group,
     Room(Place),
@@ -45,7 +54,7 @@ impl Mode {
             Self::Draw => Context::Draw,
             Self::Monster => Context::Monster,
             Self::Chase(_) => Context::Chase,
-            Self::Replay(..) | Self::Solving => Context::Replay,
+            Self::Replay(..) | Self::Solving(_) => Context::Replay,
             Self::Point(_) => Context::Point,
         }
     }
@@ -59,12 +68,6 @@ impl Mode {
             }
             _ => None,
         }
-    }
-
-    /// The moment that the map shows. `party` is from [`Mode::party`].
-    pub(crate) fn moment<'a>(&self, party: &'a Option<(&Machine, Party)>) -> Moment<'a> {
-        let play = party.as_ref().map(|(machine, party)| (*machine, party));
-        Moment { play, are_packs_loose: self.hunt().is_some() }
     }
 
     /// The chase, unless it is a stroll in which the packs stay where they are.
@@ -81,6 +84,7 @@ impl Mode {
             Self::Point(Gesture::Move(_) | Gesture::Carry(..)) => "move",
             Self::Point(Gesture::Stamp) => "stamp",
             Self::Point(Gesture::Connect(_)) => "connect",
+            Self::Point(Gesture::Precede(_)) => "expect",
             Self::Point(Gesture::Group) => "puzzle",
             Self::Point(Gesture::Room(_)) => "room",
             Self::Point(Gesture::Line(_)) => "line",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{FloorSet, Selection, SimulatedMonster, Vantage, View, facing_on};
+use super::{FloorSet, Pacing, Selection, SimulatedMonster, Vantage, View, facing_on};
 use crate::checks::{CheckedDocument, Fault, Revision};
 use crate::compare::Difference;
 use crate::edit::Snapshot;
@@ -11,7 +11,7 @@ use crate::editor::Command;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, FloorPositions, Place, Square, Terrain, ThingKey};
 use crate::text::ReadError;
-use crate::travel::play::UnlockOrder;
+use crate::travel::play::{Fights, Necessity, UnlockOrder};
 
 pub struct OpenSheet {
     pub checked: CheckedDocument,
@@ -31,6 +31,7 @@ pub struct OpenSheet {
     pub monster: Option<SimulatedMonster>,
     /// The last that the worker found. It stays, while the next is pending.
     pub order: Option<OrderReport>,
+    pub pacing: Pacing,
     /// The sheet as the last commit has it, while what differs from that is marked.
     pub committed: Option<Arc<Snapshot>>,
     /// The last that the worker found. It stays, while the next is pending.
@@ -114,6 +115,7 @@ impl OpenSheet {
             view: View::default(),
             monster: None,
             order: None,
+            pacing: Pacing::default(),
             committed: None,
             changes: None,
             focus: None,
@@ -134,6 +136,30 @@ impl OpenSheet {
     /// The order in which the sheet unlocks, while that is shown.
     pub(crate) fn shown_order(&self) -> Option<&OrderReport> {
         self.order.as_ref().filter(|_| self.view.shows_order)
+    }
+
+    /// Which packs are forced, unless the sheet has been edited since that was found.
+    pub(in crate::editor) fn current_fights(&self) -> Option<&Arc<Fights>> {
+        let report = self.pacing.fights.as_ref()?;
+        if report.revision == self.checked.play_revision() { Some(&report.fights) } else { None }
+    }
+
+    /// For each line of the order of unlocking, how many fights of each sort it has.
+    pub(crate) fn fights_by_stage(&self) -> Vec<Vec<(Necessity, usize)>> {
+        let Some(report) = &self.order else { return Vec::new() };
+        match (&report.order, &self.pacing.fights) {
+            (Some(order), Some(fights)) => fights.by_stage(order, report.lines.len()),
+            _ => vec![Vec::new(); report.lines.len()],
+        }
+    }
+
+    /// Shuts whatever lists something other than the faults under the map.
+    pub(in crate::editor) fn shut_lists(&mut self) {
+        self.view.shows_order = false;
+        self.committed = None;
+        self.changes = None;
+        self.pacing.shut_panel();
+        self.pacing.hide_refuge();
     }
 
     /// Whether quitting now would lose something.
@@ -181,6 +207,10 @@ impl OpenSheet {
         }
         if let Some(vantage) = &mut self.vantage {
             vantage.at = before.carry(vantage.at, sheet);
+        }
+        let is_a_pack = |key| sheet.thing(key).is_some_and(|thing| !thing.members.is_empty());
+        if self.pacing.fled_pack.is_some_and(|key| !is_a_pack(key)) {
+            self.pacing.hide_refuge();
         }
         if let Some(monster) = &mut self.monster {
             monster.from = before.carry(monster.from, sheet);

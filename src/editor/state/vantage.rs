@@ -89,7 +89,7 @@ impl Editor {
         let party = || Body::party(self.plan().rules());
         match &self.input.mode {
             Mode::Chase(chase) => Some((party(), chase.party.at, None)),
-            Mode::Solving => Some((party(), self.open.vantage?.at, None)),
+            Mode::Solving(_) => Some((party(), self.open.vantage?.at, None)),
             Mode::Replay(replay, moves) => {
                 let mut onward =
                     replay.path[*moves..].iter().copied().chain(replay.stop.map(|stop| stop.at));

@@ -9,6 +9,7 @@ use crate::editor::Editor;
 use crate::look::{Colour, Glyph, Role, Style, Theme};
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Offset, Rect, Size, Terrain};
+use crate::travel::play::Necessity;
 
 /// In a larger block than this, a door that happened to be sampled would only be a speck.
 const DOORS_SHOW_TO: i32 = 2;
@@ -70,11 +71,20 @@ pub(crate) fn draw(
         kind.entry().is_landmark || (each == 1 && !kind.is_label() && kind != Kind::Door)
     };
     let are_packs_loose = editor.input.mode.hunt().is_some();
-    for (_, thing) in floor.things_in(view.visible()).filter(|(_, thing)| is_landmark(thing.kind)) {
+    for (key, thing) in floor.things_in(view.visible()).filter(|(_, thing)| is_landmark(thing.kind))
+    {
         if are_packs_loose && thing.kind == Kind::Pack {
             continue;
         }
-        let (glyph, style) = theme.sign_of(thing);
+        let (mut glyph, mut style) = theme.sign_of(thing);
+        if let Some(verdicts) = editor.pack_verdicts()
+            && let Some(necessity) = verdicts.fights.necessity(key)
+        {
+            let ([first, second], judged) =
+                theme.judged_pack(thing, necessity, [glyph, ' '], style);
+            glyph = if necessity == Necessity::NotProven { second } else { first };
+            style = judged.dimmed_if(verdicts.is_stale);
+        }
         put(thing.at, glyph, style);
     }
     for mark in marks {
@@ -107,9 +117,7 @@ fn colour(
     let door = (side <= DOORS_SHOW_TO).then(|| floor.doors_over(square).next()).flatten();
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     let full = match door {
-        _ if editor.reach().is_some_and(|reach| reach.contains(square.on(floor.handle))) => {
-            theme.style(Role::Reach).fg
-        }
+        _ if editor.is_shaded(square.on(floor.handle)) => theme.style(Role::Reach).fg,
         _ if let Some(stage) = order.and_then(|it| it.stage(square.on(floor.handle))) => {
             theme.style(Role::hue(stage)).fg
         }

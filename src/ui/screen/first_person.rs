@@ -43,7 +43,7 @@ pub(crate) fn draw(
         _ => Monsters::InTheirPacks,
     };
     let scene = Scene {
-        moment: editor.input.mode.moment(&party),
+        moment: editor.moment(&party),
         monsters,
         faults: faults_near(editor, vantage.at),
         ..Scene::new(editor.plan().floor(vantage.at.floor), canvas.theme)

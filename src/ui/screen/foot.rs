@@ -1,14 +1,19 @@
 //! The panel under the map. It lists the faults, unless something else has been asked for.
 
 use super::canvas::Canvas;
-use super::{Area, changes, list, order, roster};
+use super::status::{draw_hints, hints_width};
+use super::{Area, changes, list, order, pace, refuge, roster};
 use crate::checks::Fault;
-use crate::editor::{ChangeReport, Editor, OrderReport};
+use crate::editor::{ChangeReport, Editor, OrderReport, RefugeReport};
+use crate::look::Role;
 use crate::travel::chase::Chase;
 
 pub(crate) enum Foot<'a> {
     Faults,
     Monsters(&'a Chase),
+    /// `None` until it is first found.
+    Refuge(Option<&'a RefugeReport>),
+    Pace,
     Order(&'a OrderReport),
     Changes(&'a ChangeReport),
 }
@@ -17,6 +22,10 @@ impl<'a> Foot<'a> {
     pub(crate) fn of(editor: &'a Editor) -> Self {
         if let Some(chase) = editor.input.mode.hunt().filter(|chase| !chase.members.is_empty()) {
             Self::Monsters(chase)
+        } else if editor.open.pacing.fled_pack.is_some() && editor.monster().is_none() {
+            Self::Refuge(editor.refuge())
+        } else if editor.open.pacing.shows_panel {
+            Self::Pace
         } else if let Some(report) = editor.open.shown_order() {
             Self::Order(report)
         } else if let Some(report) = &editor.open.changes {
@@ -34,7 +43,9 @@ impl<'a> Foot<'a> {
         let usual = if has_room { (tall / 9).clamp(1, 6) } else { 0 };
         let (wanted, most) = match self {
             Self::Monsters(chase) if has_room => (chase.members.len(), tall / 6),
-            Self::Faults | Self::Monsters(_) => return usual,
+            Self::Pace if has_room => (pace::MOST_ROWS, tall / 3),
+            Self::Refuge(Some(report)) => (1 + report.pursuers.len(), tall / 4),
+            Self::Faults | Self::Monsters(_) | Self::Pace | Self::Refuge(None) => return usual,
             Self::Order(report) => (report.lines.len(), tall / 4),
             Self::Changes(report) => (report.differences.len(), tall / 4),
         };
@@ -52,8 +63,28 @@ impl<'a> Foot<'a> {
         match self {
             Self::Faults => list::draw(canvas, editor, here, area),
             Self::Monsters(chase) => roster::draw(canvas, editor, chase, area),
+            Self::Refuge(report) => refuge::draw(canvas, editor, *report, area),
+            Self::Pace => pace::draw(canvas, editor, area),
             Self::Order(report) => order::draw(canvas, editor, report, area),
             Self::Changes(report) => changes::draw(canvas, editor, report, area),
         }
     }
+}
+
+/// The first line of a panel: its name, a summary, and at the right such keys as there is room for.
+pub(super) fn draw_title(
+    canvas: &mut Canvas,
+    mut line: Area,
+    name: &str,
+    summary: &str,
+    keys: &[(String, &str)],
+) {
+    canvas.fill(line, Role::Bar);
+    canvas.write(&mut line, &format!(" {name} "), Role::Accent);
+    canvas.write(&mut line, &format!(" {summary} "), Role::Bar);
+    let mut keys = keys;
+    while hints_width(keys) > line.width {
+        keys = &keys[..keys.len() - 1];
+    }
+    draw_hints(canvas, &mut line, keys);
 }

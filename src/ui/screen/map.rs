@@ -75,10 +75,11 @@ fn draw_squares(
     let floor = editor.floor();
     let visible = editor.open.view.visible();
     let selection = editor.open.selection.map(|selection| selection.rect());
-    let reach = editor.reach();
+    let revision = editor.open.checked.play_revision();
+    let is_shade_stale = editor.refuge().is_some_and(|report| report.revision != revision);
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let party = editor.input.mode.party();
-    let moment = editor.input.mode.moment(&party);
+    let moment = editor.moment(&party);
     let is_close = editor.open.view.zoom == Zoom::Close;
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     // Close up, each square has its own figures. The small map of first person has no room for
@@ -100,12 +101,13 @@ fn draw_squares(
         for below in below.into_iter().filter(|_| !is_occupied(floor, square)) {
             haunt(&mut tile, theme, floor, below, square);
         }
-        if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
-            let style = theme.style(Role::Reach);
-            // Only floor gives up its glyph for the dot, so that water, ramps and things still
-            // read.
-            let is_plain =
-                floor.terrain(square) == Terrain::Floor && floor.things_at(square).next().is_none();
+        if editor.is_shaded(square.on(floor.handle)) {
+            let style = theme.style(Role::Reach).dimmed_if(is_shade_stale);
+            // Only floor gives up its glyph for the dot, so that water, ramps, things and the names
+            // of rooms still read.
+            let is_plain = floor.terrain(square) == Terrain::Floor
+                && floor.things_at(square).next().is_none()
+                && !tile.glyphs.iter().any(|glyph| glyph.is_alphanumeric());
             let mark = if is_plain {
                 MapMark { square, style, ink: Ink::Dot(theme.glyph(Glyph::Reach)) }
             } else {

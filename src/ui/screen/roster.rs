@@ -9,7 +9,7 @@ use crate::sheet::words;
 use crate::travel::chase::Chase;
 
 /// One line of the list. A crowd with many sorts of monster takes several.
-struct Line<'a> {
+struct RosterLine<'a> {
     /// Only its first line has it.
     crowd: Option<&'a Crowd<'a>>,
     names: String,
@@ -31,7 +31,7 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, chase: &Chase, area: Ar
     let indent = count_width + place_width + state_width;
     let room = area.width.saturating_sub(indent);
     let mut lines: Vec<_> = crowds.iter().flat_map(|crowd| lines_of(crowd, room)).collect();
-    let listed = |lines: &[Line]| lines.iter().map(|line| line.monsters).sum::<usize>();
+    let listed = |lines: &[RosterLine]| lines.iter().map(|line| line.monsters).sum::<usize>();
     if lines.len() > rows || listed(&lines) < chase.members.len() {
         lines.truncate(rows.saturating_sub(1));
     }
@@ -64,14 +64,14 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, chase: &Chase, area: Ar
     }
 }
 
-fn lines_of<'a>(crowd: &'a Crowd, columns: u16) -> Vec<Line<'a>> {
-    let mut lines = vec![Line { crowd: Some(crowd), names: String::new(), monsters: 0 }];
+fn lines_of<'a>(crowd: &'a Crowd, columns: u16) -> Vec<RosterLine<'a>> {
+    let mut lines = vec![RosterLine { crowd: Some(crowd), names: String::new(), monsters: 0 }];
     for (name, count) in crowd.names() {
         let last = lines.last_mut().expect("it begins with a line");
         if last.monsters > 0 {
             last.names += ", ";
             if width(&last.names) + width(&name) + 2 > columns {
-                lines.push(Line { crowd: None, names: name, monsters: count });
+                lines.push(RosterLine { crowd: None, names: name, monsters: count });
                 continue;
             }
         }

@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, width, wrap};
 use super::{Area, cut_left, cut_right};
 use crate::editor::Preview;
-use crate::editor::{Editor, Gesture, Mode, Outcome, TriggerGroup, hints};
+use crate::editor::{Editor, Gesture, Mode, Outcome, Sought, TriggerGroup, hints};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect, Severity};
 use crate::sight::Eye;
@@ -68,13 +68,19 @@ pub(crate) fn draw(
     canvas.write(&mut line, &editor.input.pending.spelled(), Role::Accent);
 
     let mut hints = hints(editor);
-    let columns = |hints: &[(String, &str)]| {
-        hints.iter().map(|(key, label)| width(key) + width(label) + 3).sum::<u16>()
-    };
-    while hints.len() > 1 && columns(&hints) > line.width {
+    while hints.len() > 1 && hints_width(&hints) > line.width {
         hints.remove(hints.len() - 2);
     }
-    let mut right = cut_right(&mut line, columns(&hints));
+    draw_hints(canvas, &mut line, &hints);
+}
+
+pub(super) fn hints_width(hints: &[(String, &str)]) -> u16 {
+    hints.iter().map(|(key, label)| width(key) + width(label) + 3).sum()
+}
+
+/// Each key with its label, at the right of a line.
+pub(super) fn draw_hints(canvas: &mut Canvas, line: &mut Area, hints: &[(String, &str)]) {
+    let mut right = cut_right(line, hints_width(hints));
     for (key, label) in hints {
         canvas.write(&mut right, &format!(" {key} "), Role::Accent);
         canvas.write(&mut right, &format!("{label} "), Role::Muted);
@@ -96,6 +102,9 @@ fn state(editor: &Editor) -> String {
         (Mode::Point(Gesture::Connect(key)), _) => {
             format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
         }
+        (Mode::Point(Gesture::Precede(key)), _) => {
+            format!("point at what the {} comes before", editor.plan().thing(*key).kind_name())
+        }
         (Mode::Point(Gesture::Group), _) => {
             editor.input.group.iter().map(TriggerGroup::prompt).collect()
         }
@@ -103,7 +112,8 @@ fn state(editor: &Editor) -> String {
             editor.input.stamp.iter().map(|stamp| stamp.name.as_str()).collect()
         }
         (Mode::Point(_), _) => "point at where it goes".to_owned(),
-        (Mode::Solving, _) => "looking for a way out".to_owned(),
+        (Mode::Solving(Sought::WayOut), _) => "looking for a way out".to_owned(),
+        (Mode::Solving(Sought::WayRound(_)), _) => "looking for a way round".to_owned(),
         (Mode::Chase(_), _) => "arrows move the party".to_owned(),
         (Mode::Replay(replay, _), _) => replay.body.name.to_string(),
         (Mode::Monster, _) => editor

@@ -4,7 +4,7 @@ use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::sheet::{Kind, Square, Thing};
 
 use crate::support::{
-    Folder, Lines, editor, editor_on, faults, frame, map, press, run, saved, thing,
+    Folder, Lines, editor, editor_on, faults, frame, map, press, run, said, saved, thing,
 };
 
 /// A corridor with rock behind its walls, and a door before the exit.
@@ -14,10 +14,6 @@ const SWITCHES: &str = "switch 2,2 id = 'sun'\nswitch 3,2 id = 'moon'\nswitch 4,
 
 fn hall(things: &str) -> Editor {
     editor(&format!("format 3\n{HALL}\n{things}"))
-}
-
-fn said(editor: &Editor) -> &str {
-    &editor.input.status.as_ref().unwrap().text
 }
 
 /// The words on the screen, whatever lines they are on.

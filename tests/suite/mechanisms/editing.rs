@@ -7,13 +7,11 @@ use crawlspace::unstable::look::{BUILT_IN, Depth, Theme};
 use crawlspace::unstable::sheet::{Direction, Square, WireAction, WireKind};
 
 use crate::pty::Terminal;
-use crate::support::{Folder, editor, faults, frame, press, run, sample, saved, sketched, thing};
+use crate::support::{
+    Folder, editor, faults, frame, press, run, said, sample, saved, sketched, thing,
+};
 
 const HALL: &str = "#########\n#.......#\n#########\nstart 1,1\nexit 7,1";
-
-fn said(editor: &Editor) -> &str {
-    &editor.input.status.as_ref().unwrap().text
-}
 
 fn shows(editor: &mut Editor, text: &str) -> bool {
     frame(editor, 140, 30).iter().any(|row| row.contains(text))

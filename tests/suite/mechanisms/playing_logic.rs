@@ -6,16 +6,12 @@ use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::look::{BUILT_IN, Depth, Theme};
 use crawlspace::unstable::sheet::{Direction, Square};
 
-use crate::support::{Folder, editor, frame, frame_in, press, sketched};
+use crate::support::{Folder, editor, frame, frame_in, press, said, sketched};
 
 const TIMED: &str = "format 3\n########\n#......#\n########\nstart 1,1\nexit 6,1
     switch 1,1 starts = ['sand']\ntimer 2,0 id = 'sand'; moves = 11\ndoor 5,1 held_by = ['sand']";
 const SOCKET: &str = "format 3\n#######\n#.....#\n#######\nstart 1,1\nexit 5,1
     socket 2,1 id = 'font'; takes = 'gem'\nchest 3,1 gives = ['gem']\ndoor 4,1 held_by = ['font']";
-
-fn said(editor: &Editor) -> &str {
-    &editor.input.status.as_ref().unwrap().text
-}
 
 /// Whether a narrow screen and a wide one both show a text.
 fn shows(editor: &mut Editor, text: &str) -> bool {

@@ -1,20 +1,17 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the
 //! cursor.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod journeys;
+
+use std::collections::BTreeSet;
 
 use super::wires;
 use crate::checks::FaultRef;
 use crate::edit::Stamp;
 use crate::editor::Preview;
-use crate::editor::{Editor, Gesture, GroupRule, Mode, PenTip, SimulatedMonster, TriggerGroup};
-use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials, with_number};
+use crate::editor::{Editor, Gesture, GroupRule, Mode, PenTip, TriggerGroup};
+use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, with_number};
 use crate::sheet::{FieldType, Kind, Place, Rect, Square, Thing, ThingKey, value};
-use crate::travel::chase::Chase;
-use crate::travel::{Body, Stop};
-
-/// How many squares of a play's track are drawn behind the party. Twice as many are drawn ahead.
-const PLAY_TRAIL: usize = 12;
 
 /// Later marks are drawn over earlier ones.
 pub(crate) struct MapMark {
@@ -56,17 +53,14 @@ pub(crate) fn of(
     if editor.open.vantage.is_none() && !matches!(editor.input.mode, Mode::Point(Gesture::Group)) {
         marks.links(here);
     }
+    marks.refuge();
     marks.changes();
     marks.conflicts();
     marks.faults();
     match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => marks.monster(monster),
         (Mode::Replay(replay, moves), _) => {
-            // A play crosses its own track many times, so only the part near the party is drawn.
-            let reach = if replay.play.is_some() { PLAY_TRAIL } else { replay.path.len() };
-            let first = moves.saturating_sub(reach);
-            let end = replay.path.len().min(moves + 2 * reach + 1);
-            marks.journey(&replay.body, &replay.path[first..end], moves - first, replay.stop);
+            marks.replay(replay, *moves);
         }
         (Mode::Chase(chase), _) => {
             marks.chasers(chase);
@@ -241,72 +235,6 @@ impl Marks<'_> {
         self.marks[first..].reverse();
     }
 
-    fn monster(&mut self, monster: &SimulatedMonster) {
-        if let Some(route) = monster.route.as_ref().filter(|_| monster.shows_route) {
-            self.dots(&route.walk.path, Role::Route, Glyph::Route);
-        }
-        // Beyond the refused square, the line that it would have taken.
-        if let Some((goal, stop)) =
-            monster.goal.zip(monster.stop()).filter(|_| !monster.follows_route())
-        {
-            let beyond = monster
-                .from
-                .square
-                .line_to(goal.square)
-                .skip(monster.walk.path.len())
-                .take(2 * crate::sheet::limits::SIDE as usize);
-            for square in beyond {
-                self.add(
-                    square.on(stop.at.floor),
-                    Role::Muted,
-                    Ink::Dot(self.theme.glyph(Glyph::Ahead)),
-                );
-            }
-        }
-        if let Some(goal) = monster.goal {
-            self.add(goal, Role::Ahead, Ink::Sign(self.theme.glyph(Glyph::Goal)));
-        }
-        let path = Some(monster.track().path.as_slice())
-            .filter(|path| !path.is_empty())
-            .unwrap_or(std::slice::from_ref(&monster.from));
-        self.journey(&monster.body, path, monster.progress(), monster.stop());
-    }
-
-    /// Where monsters share a square, it shows the initial of the largest, and how many they are.
-    fn chasers(&mut self, chase: &Chase) {
-        let mut crowds = BTreeMap::<Place, (&Body, usize)>::new();
-        for member in chase.chasers().filter(|member| self.visible.contains(member.at.square)) {
-            let (largest, count) = crowds.entry(member.at).or_insert((&member.body, 0));
-            *count += 1;
-            if (member.body.class, member.body.height) > (largest.class, largest.height) {
-                *largest = &member.body;
-            }
-        }
-        for (at, (largest, count)) in crowds {
-            let letters = initials(&largest.name);
-            let glyphs = if count == 1 { letters } else { with_number(letters[0], count) };
-            self.add(at, Role::Monster, Ink::Figure(glyphs));
-        }
-    }
-
-    fn journey(&mut self, body: &Body, path: &[Place], moves: usize, stop: Option<Stop>) {
-        self.dots(&path[moves..], Role::Ahead, Glyph::Ahead);
-        self.dots(&path[..moves], Role::Trail, Glyph::Trail);
-        if let Some(stop) = stop {
-            self.add(stop.at, Role::Refused, Ink::Sign(self.theme.glyph(Glyph::Error)));
-        }
-        self.body(body, path[moves]);
-    }
-
-    fn body(&mut self, body: &Body, at: Place) {
-        match body.class {
-            Some(_) => self.add(at, Role::Monster, Ink::Figure(initials(&body.name))),
-            None => {
-                self.add(at, Role::Party, Ink::Figure([self.theme.thing_glyph(Kind::Start), ' ']))
-            }
-        }
-    }
-
     /// A stamp that is not placed yet, in the colour of a selection.
     fn stamp(&mut self, stamp: &Stamp) {
         let theme = self.theme;
@@ -364,7 +292,7 @@ impl Marks<'_> {
                 Ink::Figure([glyph, theme.height_mark(ground.height)]),
             );
         }
-        if let Gesture::Move(key) | Gesture::Connect(key) = aim {
+        if let Gesture::Move(key) | Gesture::Connect(key) | Gesture::Precede(key) = aim {
             let thing = self.editor.plan().thing(key);
             if thing.floor == cursor.floor {
                 let line: Vec<_> = thing

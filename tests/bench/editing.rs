@@ -4,7 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use crawlspace::unstable::checks::CheckedDocument;
+use crawlspace::unstable::sheet::Rules;
+use crawlspace::unstable::travel::play::start;
+
 use crate::checking::{BINARY, medians};
+use crate::games::Game;
 use crate::scorecard::Scorecard;
 use crate::terminal::Terminal;
 use crate::{large, models, quantile, thin_large};
@@ -18,9 +23,9 @@ const TURNS: usize = 25;
 const PAUSE: Duration = Duration::from_millis(15);
 
 /// Two keys that undo each other at one square, each with what the inspector then shows.
-struct Edit {
-    at: &'static str,
-    keys: [(&'static str, &'static str); 2],
+struct Edit<'a> {
+    at: &'a str,
+    keys: [(&'a str, &'a str); 2],
 }
 
 /// Beside a door, whose span it changes.
@@ -77,6 +82,31 @@ pub fn run(scorecard: &mut Scorecard) {
     time_whole_floor(scorecard, large, folder.path());
     drop(terminals);
     time_thin_walls(scorecard, folder.path());
+    time_pace_panel(scorecard, folder.path());
+}
+
+/// Rock on the start cuts every play, so each key outdates the pace and every second one has it
+/// found again.
+fn time_pace_panel(scorecard: &mut Scorecard, folder: &Path) {
+    let text = Game::new(1, 13, false).text();
+    let checked = CheckedDocument::read(text.clone().into_bytes(), Rules::built_in()).unwrap();
+    let at = start(checked.plan()).unwrap().square.to_string();
+    let mut terminals = ["shut", "open"].map(|name| {
+        fs::write(folder.join(format!("{name}.sheet.toml")), &text).unwrap();
+        Terminal::open(folder, name)
+    });
+    terminals[1].time(":pace\r", |screen| screen.contains("forced fight"));
+    let [rock, floor] = ["rock", "floor"].map(|terrain| format!("{at:<9}{terrain}"));
+    let edit = Edit { at: &at, keys: [("#", &rock), (".", &floor)] };
+    let [mut shut, mut open] = time_keys(&mut terminals, &edit);
+    for (what, share, most) in [("median", 0.5, 1.2), ("p99", 0.99, 4.0)] {
+        scorecard.ratio(
+            &format!("key to frame, 13 floors, pace panel open against shut, {what}"),
+            (quantile(&mut open, share), quantile(&mut shut, share)),
+            "us",
+            most,
+        );
+    }
 }
 
 fn time_thin_walls(scorecard: &mut Scorecard, folder: &Path) {

@@ -93,7 +93,7 @@ fn cells(plan: &Plan, pace: &Pace, row: &Row) -> [String; 8] {
     }
     let at = match plan.sheet().floors.len() {
         1 => row.place.square.to_string(),
-        _ => format!("{},{}", row.place.square, plan.sheet().floor_number(row.place.floor)),
+        _ => format!("{}:{}", plan.sheet().floor_number(row.place.floor), row.place.square),
     };
     [
         row.steps.to_string(),

@@ -50,7 +50,7 @@ pub(crate) fn run(args: &SolveArgs) -> Result<ExitStatus> {
             for (number, (_, step)) in (1..).zip(&play.steps) {
                 writeln!(out, "{number:>4}. {}", words::printable(step))?;
             }
-            let avoided = fights.avoided_in(plan, play);
+            let avoided = play.packs_avoided(plan);
             if !avoided.is_empty() {
                 let names = avoided.iter().map(|pack| plan.located(plan.thing(*pack)));
                 writeln!(

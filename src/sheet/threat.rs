@@ -14,6 +14,7 @@ use super::value;
 pub struct Threat(u64);
 
 impl Threat {
+    pub(crate) const KEY: &str = "threat";
     /// What the rules may give one monster, in words.
     pub(crate) const RANGE: &str = "a number from 0 to 1,000,000";
 

@@ -10,7 +10,7 @@ use crawlspace::unstable::travel::pace::{Pace, Safety};
 use crawlspace::unstable::travel::{Body, Cancel, Gates, Mover};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, editor_on, faults, read, run, saved, sketched};
+use crate::support::{Folder, Ran, editor_on, faults, read, run, sample, saved, sketched};
 
 const LOOP: &str = r#"
     format 3
@@ -167,6 +167,26 @@ fn the_moves_to_spare_are_the_timer_less_the_way() {
 }
 
 #[test]
+fn a_longer_timer_gives_only_more_moves_to_spare() {
+    let options = Options { floors: 4, puzzles: true, ..Options::new(1) };
+    let game = Dungeon::new(&options, &Rules::built_in()).unwrap().text;
+    for (text, moves, most) in [(sample("raven-keep"), 8, 6), (&game, 3, 22)] {
+        let spare_with = |more: u64| {
+            let longer = format!("\nmoves = {}\n", moves + more);
+            let folder = Folder::new();
+            folder.write("a.sheet.toml", text.replace(&format!("\nmoves = {moves}\n"), &longer));
+            let pace = folder.run(&["pace", "a", "--format", "json"]).json();
+            let mut rows = pace["rows"].as_array().unwrap().iter();
+            rows.find_map(|row| row["spare"].as_u64()).unwrap()
+        };
+        let least = spare_with(0);
+        for more in [1, most] {
+            assert_eq!(spare_with(more), least + more);
+        }
+    }
+}
+
+#[test]
 fn threat_follows_the_class_unless_the_rules_say_otherwise() {
     let threat = |rules: &str| pace(&format!("{LOOP}{rules}"))["packs"][0]["threat"].clone();
     assert_eq!(threat(""), 10);
@@ -198,11 +218,11 @@ fn plain_refuge(plan: &Plan, pack: ThingKey) -> Option<usize> {
     let pack = plan.thing(pack);
     let gates = &Gates { all_open: true, ..Gates::default() };
     let cancel = &Cancel::default();
-    let reach_of = |name| {
-        let body = &Body::monster(plan.rules(), name).unwrap();
-        Mover { plan, body, gates }.reach(pack.place(), cancel).unwrap()
-    };
-    let reaches: Vec<_> = pack.members.iter().map(reach_of).collect();
+    let mut reaches = Vec::new();
+    for name in &pack.members {
+        let body = &Body::monster(plan.rules(), name)?;
+        reaches.push(Mover { plan, body, gates }.reach(pack.place(), cancel).unwrap());
+    }
     let party = Mover { plan, body: &Body::party(plan.rules()), gates };
     let mut steps = HashMap::<Place, usize>::from([(pack.place(), 0)]);
     let mut waiting = VecDeque::from([pack.place()]);

@@ -169,7 +169,9 @@ impl Violation for UnknownKey {
                  a thing hangs on"
                     .to_owned()
             }
-            None if known.contains(&origin.key()) => format!("; it takes {}", Threat::RANGE),
+            None if origin.key() == Threat::KEY && known.contains(&Threat::KEY) => {
+                format!("; it takes {}", Threat::RANGE)
+            }
             None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
                 let format = SheetFormat::default().with_rules_table(OwnKind::TABLE);
                 format!(

@@ -67,7 +67,11 @@ fn search_model(sheet: &Prepared, watch: Watch, method: Method) -> Result<Soluti
         return Ok(Solution::NotProven);
     };
     let sheet = &Prepared { model, bound, ..*sheet };
-    let win = match solve::short_win(sheet, method)? {
+    let mut outcome = solve::short_win(sheet, method)?;
+    if matches!(outcome, Err(Solution::NotProven)) && method == Method::Best {
+        outcome = solve::short_win_by_luck(sheet)?;
+    }
+    let win = match outcome {
         Ok(win) => win,
         Err(no_play) => return Ok(no_play),
     };

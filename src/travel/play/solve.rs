@@ -1,7 +1,7 @@
 //! Finds a short winning play, by the cheapest means that answers.
 
 use super::budget::{Budget, within_budget};
-use super::model::greedy::{self, Strategy};
+use super::model::greedy::{self, QUICK, Strategy};
 use super::model::{Prepared, TransitionId, legs, shorten};
 use super::regions::Region;
 use super::rules::Machine;
@@ -67,32 +67,51 @@ pub(super) fn can_win(
 }
 
 /// The play, or else [`Solution::Impossible`] or [`Solution::NotProven`].
-pub(super) fn short_win(
-    sheet: &Prepared,
-    method: Method,
-) -> Result<Result<ShortWin, Solution>, Cancelled> {
-    Ok(match find_win(sheet, method)? {
-        Some(Some((deeds, goal))) => Ok(ShortWin {
-            play: shorten::to_region(sheet.model, &deeds, goal, sheet.cancel)?,
-            goal,
-        }),
+pub(super) type Outcome = Result<ShortWin, Solution>;
+
+/// Tries each search that can go through all the states of a large sheet.
+pub(super) fn short_win(sheet: &Prepared, method: Method) -> Result<Outcome, Cancelled> {
+    shortened(sheet, find_win(sheet, method)?)
+}
+
+/// The last tries, where [`short_win`] has given up. They go one state at a time.
+pub(super) fn short_win_by_luck(sheet: &Prepared) -> Result<Outcome, Cancelled> {
+    let mut answer = greedily(sheet, Strategy::FewestDeeds, QUICK)?;
+    if answer.is_none() {
+        answer = greedily(sheet, Strategy::MostPromising, PATIENT)?;
+    }
+    shortened(sheet, answer)
+}
+
+fn shortened(sheet: &Prepared, answer: Option<Option<Win>>) -> Result<Outcome, Cancelled> {
+    Ok(match answer {
+        Some(Some((deeds, goal))) => {
+            let play = shorten::to_region(sheet.model, &deeds, goal, sheet.cancel)?;
+            Ok(ShortWin { play, goal })
+        }
         Some(None) => Err(Solution::Impossible),
         None => Err(Solution::NotProven),
     })
 }
 
+fn greedily(
+    sheet: &Prepared,
+    strategy: Strategy,
+    limit: usize,
+) -> Result<Option<Option<Win>>, Cancelled> {
+    let budget = &Budget::new(limit, sheet.cancel);
+    within_budget(greedy::find_win(sheet.model, &sheet.model.start, strategy, budget))
+}
+
 /// `Some(None)` if no play wins, and `None` if that is not known.
 fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Cancelled> {
-    let model = sheet.model;
     let mut survey = PlaySurvey::of_goal(sheet);
     if survey.reaches_a_goal() == Some(false) {
         return Ok(Some(None));
     }
-    let greedily = |strategy, limit| {
-        let budget = &Budget::new(if method == Method::Best { limit } else { 0 }, sheet.cancel);
-        within_budget(greedy::find_win(model, &model.start, strategy, budget))
-    };
-    if let Some(answer) = greedily(Strategy::FewestDeeds, BRIEF)? {
+    if method == Method::Best
+        && let Some(answer) = greedily(sheet, Strategy::FewestDeeds, BRIEF)?
+    {
         return Ok(Some(answer));
     }
     if let Some(layers) = monotone::LayeredSheet::for_method(sheet, method)
@@ -114,7 +133,7 @@ fn find_win(sheet: &Prepared, method: Method) -> Result<Option<Option<Win>>, Can
     if win.is_some() || survey.reaches_a_goal() == Some(false) {
         return Ok(Some(win));
     }
-    greedily(Strategy::MostPromising, PATIENT)
+    Ok(None)
 }
 
 impl ShortWin {

@@ -6,7 +6,7 @@ use super::rules::{Bit, Happening, Machine, Party, PartyMove};
 use super::story::{self, Narrator};
 use super::walker::Walker;
 use crate::plan::Plan;
-use crate::sheet::Place;
+use crate::sheet::{Place, ThingKey};
 
 /// A play from the start.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -207,6 +207,14 @@ impl Playthrough {
             settings.0.toggle(bit.index());
         }
         Party { at: self.path[moves], settings }
+    }
+
+    /// The packs with members that it does not fight, in file order.
+    pub(crate) fn packs_avoided(&self, plan: &Plan) -> Vec<ThingKey> {
+        let end = self.party_after(self.moves.len());
+        let mut packs = plan.packs();
+        packs.retain(|pack| plan.thing(*pack).is_trigger() && !end.has_fired(&self.machine, *pack));
+        packs
     }
 
     /// The moves as JSON gives them: `EEpWS>t`.

@@ -41,6 +41,7 @@ use fixedbitset::FixedBitSet;
 pub(crate) use blockages::{Blockage, Blockages, ShortTimer};
 pub use fights::{Fights, Necessity};
 pub(crate) use openers::{can_move, causes, may_need_weights, openers};
+pub(crate) use order::UnlockArea;
 pub use order::UnlockOrder;
 pub use precedence::{out_of_order, way_round};
 pub use rules::PartyMove;

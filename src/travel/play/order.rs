@@ -15,6 +15,27 @@ pub struct UnlockOrder {
     zones: Zones,
     stage_of: Vec<Option<usize>>,
     stages: Vec<UnlockStage>,
+    area_of: Vec<Option<usize>>,
+    areas: Vec<UnlockArea>,
+}
+
+/// The ground that one gate opens, or that is open from the start. The areas are the nodes of a
+/// graph, and each comes after all that it depends on.
+#[derive(Debug, Default)]
+pub(crate) struct UnlockArea {
+    pub stage: usize,
+    /// The gate that leads into it, and the area that the party comes to that gate from.
+    pub way_in: Option<(ThingKey, usize)>,
+    /// What the party works or fetches to move that gate, each with the area that it lies in.
+    pub needs: Vec<(ThingKey, usize)>,
+    pub squares: usize,
+}
+
+/// A gate that the party has come to, and has not yet got through.
+struct MetGate {
+    gate: ThingKey,
+    from_area: usize,
+    beyond: Zone,
 }
 
 #[derive(Debug)]
@@ -43,11 +64,17 @@ impl UnlockOrder {
         let Some(zones) = Zones::divide(plan, reached, cancel)? else {
             return Ok(Err("the floors are too broken up to put in order"));
         };
-        let mut order = Self { stage_of: vec![None; zones.facts.len()], zones, stages: Vec::new() };
+        let mut order = Self {
+            stage_of: vec![None; zones.facts.len()],
+            area_of: vec![None; zones.facts.len()],
+            zones,
+            stages: Vec::new(),
+            areas: vec![UnlockArea::default()],
+        };
         let mut waiting = Vec::new();
         order.stages.push(UnlockStage { gates: Vec::new(), squares: 0, has_exit: false });
         if let Some(first) = order.zones.of(foot_of_air(plan, start)) {
-            order.flood(first, &mut waiting);
+            order.flood(first, 0, &mut waiting);
         }
         while order.open_next(plan, &mut waiting) {
             cancel.check()?;
@@ -76,63 +103,106 @@ impl UnlockOrder {
         self.stages.iter().map(line).collect()
     }
 
+    pub(crate) fn areas(&self) -> &[UnlockArea] {
+        &self.areas
+    }
+
+    /// An index into the [areas](Self::areas). `None` where no play gets.
+    pub(crate) fn area(&self, place: Place) -> Option<usize> {
+        self.area_of[self.zones.of(place)?.index()]
+    }
+
     /// Opens the gates that can be opened by now, and returns whether there were any.
-    fn open_next(&mut self, plan: &Plan, waiting: &mut Vec<(ThingKey, Zone)>) -> bool {
-        waiting.retain(|(_, zone)| self.stage_of[zone.index()].is_none());
+    fn open_next(&mut self, plan: &Plan, waiting: &mut Vec<MetGate>) -> bool {
+        waiting.retain(|met| self.stage_of[met.beyond.index()].is_none());
         let stage_of = |trigger: ThingKey| {
             self.zones
                 .holding(plan, plan.thing(trigger))
                 .filter_map(|zone| self.stage_of[zone.index()])
                 .min()
         };
-        let is_ready = |(gate, _): &mut (ThingKey, Zone)| {
-            can_move(plan, *gate, |trigger| stage_of(trigger).is_some())
-        };
+        let is_ready =
+            |met: &mut MetGate| can_move(plan, met.gate, |trigger| stage_of(trigger).is_some());
         let last_trigger = |gate| {
             openers(plan, gate).filter(|it| stage_of(*it).is_some()).max_by_key(|it| stage_of(*it))
         };
-        let ready: Vec<_> = waiting
-            .extract_if(.., is_ready)
-            .map(|(gate, zone)| (gate, zone, last_trigger(gate)))
-            .collect();
-        // A shortcut opens no new ground, and makes no stage.
-        let (shortcuts, onward): (Vec<_>, Vec<_>) =
-            ready.into_iter().partition(|(gate, zone, _)| {
-                let is_new = |target: Zone| self.stage_of[target.index()].is_none();
-                plan.thing(*gate).side.is_none()
-                    && self.zones.of(plan.thing(*gate).place()) == Some(*zone)
-                    && !self.zones.leaving(Some(*zone)).iter().any(|passage| is_new(passage.target))
-            });
-        for (_, zone, _) in &shortcuts {
-            self.flood(*zone, waiting);
+        let mut shortcuts = Vec::new();
+        let mut onward = Vec::new();
+        for met in waiting.extract_if(.., is_ready) {
+            if self.is_shortcut(plan, &met) {
+                shortcuts.push(met);
+            } else {
+                let trigger = last_trigger(met.gate);
+                onward.push((self.area_behind(plan, &met, trigger), met, trigger));
+            }
+        }
+        let were_any = !shortcuts.is_empty() || !onward.is_empty();
+
+        for met in shortcuts {
+            self.flood(met.beyond, met.from_area, waiting);
         }
         if !onward.is_empty() {
             self.stages.push(UnlockStage { gates: Vec::new(), squares: 0, has_exit: false });
         }
-        for (gate, zone, trigger) in &onward {
-            if self.stage_of[zone.index()].is_none() {
-                self.flood(*zone, waiting);
-                self.stages.last_mut().expect("one was just added").gates.push((*gate, *trigger));
+        for (area, met, trigger) in onward {
+            if self.stage_of[met.beyond.index()].is_none() {
+                self.areas.push(area);
+                self.flood(met.beyond, self.areas.len() - 1, waiting);
+                self.stages.last_mut().expect("one was just added").gates.push((met.gate, trigger));
             }
         }
-        !shortcuts.is_empty() || !onward.is_empty()
+        were_any
     }
 
-    /// Puts a zone in the last stage, with all that it leads to freely. The gates met are added to
-    /// `waiting`.
-    fn flood(&mut self, first: Zone, waiting: &mut Vec<(ThingKey, Zone)>) {
+    /// A shortcut opens no new ground, and makes no stage.
+    fn is_shortcut(&self, plan: &Plan, met: &MetGate) -> bool {
+        let gate = plan.thing(met.gate);
+        let is_new = |target: Zone| self.stage_of[target.index()].is_none();
+        gate.side.is_none()
+            && self.zones.of(gate.place()) == Some(met.beyond)
+            && !self.zones.leaving(Some(met.beyond)).iter().any(|passage| is_new(passage.target))
+    }
+
+    /// The area of the next stage that a gate leads into, with no squares yet.
+    fn area_behind(
+        &self,
+        plan: &Plan,
+        met: &MetGate,
+        last_trigger: Option<ThingKey>,
+    ) -> UnlockArea {
+        // Any one key of its type opens a lock.
+        let has_lock = plan.circuit().gate(met.gate).lock().is_some();
+        let mut needs = Vec::new();
+        for opener in openers(plan, met.gate).filter(|it| !has_lock || Some(*it) == last_trigger) {
+            let zones = self.zones.holding(plan, plan.thing(opener));
+            if let Some(area) = zones.filter_map(|zone| self.area_of[zone.index()]).min() {
+                needs.push((opener, area));
+            }
+        }
+        let way_in = Some((met.gate, met.from_area));
+        UnlockArea { stage: self.stages.len(), way_in, needs, squares: 0 }
+    }
+
+    /// Puts a zone in an area and in the last stage, with all that it leads to freely. The gates met
+    /// are added to `waiting`.
+    fn flood(&mut self, first: Zone, area: usize, waiting: &mut Vec<MetGate>) {
         let stage = self.stages.len() - 1;
         let mut open = vec![first];
         while let Some(zone) = open.pop() {
             if self.stage_of[zone.index()].is_some() {
                 continue;
             }
+            let squares = self.zones.facts[zone.index()].squares;
             self.stage_of[zone.index()] = Some(stage);
-            self.stages[stage].squares += self.zones.facts[zone.index()].squares;
+            self.stages[stage].squares += squares;
+            self.area_of[zone.index()] = Some(area);
+            self.areas[area].squares += squares;
             for passage in self.zones.leaving(Some(zone)) {
                 match passage.obstacle {
                     None => open.push(passage.target),
-                    Some(Obstacle::Gate(gate)) => waiting.push((gate, passage.target)),
+                    Some(Obstacle::Gate(gate)) => {
+                        waiting.push(MetGate { gate, from_area: area, beyond: passage.target })
+                    }
                     Some(_) => {}
                 }
             }

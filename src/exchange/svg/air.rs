@@ -40,11 +40,11 @@ impl AirKind {
 
     pub(crate) fn draw_example(self, svg: &mut SvgWriter, [x, y]: [i32; 2]) {
         let square = format!("M{} {}h18v18h-18z", x - 9, y - 9);
-        let air = hex(svg.theme.ground_style(Terrain::Air, Length::ZERO).bg);
+        let air = svg.paint(|theme| hex(theme.ground_style(Terrain::Air, Length::ZERO).bg));
         svg.element(format_args!(r#"<path fill="{air}" d="{square}"/>"#));
         let colour = match self {
             Self::WithLanding => svg.background(Role::Floor),
-            Self::Chasm => svg.foreground(Role::Text),
+            Self::Chasm => colour_of_a_chasm(svg),
         };
         tint(svg, &square, &colour);
         svg.strokes(&colon([x, y]), &svg.foreground(Role::Muted), DOT);
@@ -63,10 +63,10 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> 
         let landing = landing_of_air(floor.plan, square.on(floor.handle));
         let below = landing.map(|landing| floor.plan.floor(landing.floor));
         let colour = match below {
-            Some(below) => {
-                hex(svg.theme.ground_style(below.terrain(square), below.height(square)).bg)
-            }
-            None => svg.foreground(Role::Text),
+            Some(below) => svg.paint(|theme| {
+                hex(theme.ground_style(below.terrain(square), below.height(square)).bg)
+            }),
+            None => colour_of_a_chasm(svg),
         };
         let [left, top] = [square.x, square.y].map(|at| at * SQUARE);
         _ = write!(tints.entry(colour).or_default(), "M{left} {top}h{SQUARE}v{SQUARE}h-{SQUARE}z");
@@ -92,6 +92,14 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> 
     svg.strokes(&colons, &svg.foreground(Role::Muted), DOT);
     draw_brinks(svg, &brinks);
     Ok(())
+}
+
+/// The darker of the ink and the paper, so that a chasm is dark in either theme.
+fn colour_of_a_chasm(svg: &SvgWriter) -> String {
+    svg.paint(|theme| {
+        let text = theme.style(Role::Text);
+        hex(text.fg).min(hex(text.bg))
+    })
 }
 
 /// The sheet's own sign for air, so that air over water is not taken for water.

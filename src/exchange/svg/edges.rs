@@ -2,7 +2,7 @@
 //! on its square each thing is drawn.
 
 use super::ground::{centre, check_size, half_width};
-use super::writer::{SQUARE, SvgWriter, hex};
+use super::writer::{SQUARE, SvgWriter};
 use crate::look::Role;
 use crate::plan::{Edge, FloorPlan};
 use crate::sheet::{Axis, Direction, Kind, Side, Thing};
@@ -49,7 +49,7 @@ pub(crate) fn draw_example_wall(svg: &mut SvgWriter, middle: [i32; 2]) {
 
 /// Glass is a pane, and bars are a row of dots.
 pub(crate) fn draw_screen(svg: &mut SvgWriter, kind: Kind, [x, y]: [i32; 2], along: Axis) {
-    let colour = hex(svg.theme.thing_style(kind).fg);
+    let colour = svg.colour_of(kind);
     if kind == Kind::Glass {
         let path = line([x, y], along, [2 - HALF_LENGTH, HALF_LENGTH - 2]);
         svg.strokes(&path, &colour, 5.5);

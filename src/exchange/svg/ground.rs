@@ -28,7 +28,11 @@ pub(crate) fn check_size<'a>(
     svg: &SvgWriter,
     paths: impl IntoIterator<Item = &'a String>,
 ) -> Result<(), String> {
-    if svg.out.len() + paths.into_iter().map(String::len).sum::<usize>() > MOST_BYTES {
+    check_bytes(svg.out.len() + paths.into_iter().map(String::len).sum::<usize>())
+}
+
+pub(crate) fn check_bytes(bytes: usize) -> Result<(), String> {
+    if bytes > MOST_BYTES {
         return Err(
             "over the limit of 96 MiB a picture; export one floor at a time, or a smaller one"
                 .to_owned(),
@@ -68,8 +72,9 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
             if !ground.terrain.is_open() {
                 continue;
             }
-            let colour = svg.theme.ground_style(ground.terrain, ground.height).bg;
-            let path = paths.entry(hex(colour)).or_default();
+            let colour =
+                svg.paint(|theme| hex(theme.ground_style(ground.terrain, ground.height).bg));
+            let path = paths.entry(colour).or_default();
             let mut block = |[left, top]: [i32; 2], [width, height]: [i32; 2]| {
                 _ = write!(path, "M{left} {top}h{width}v{height}h-{width}z")
             };

@@ -3,6 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::ground::centre;
+use super::space::PixelBox;
 use super::writer::SvgWriter;
 use crate::look::Role;
 use crate::plan::FloorPlan;
@@ -28,6 +29,7 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     let ceiling_colour = svg.foreground(Role::Info);
     for (square, height) in one_per_patch(floor, height) {
         let [x, y] = centre(square);
+        svg.space.take(PixelBox { middle: [x, y - 6], half: [11, 5] });
         svg.text(
             "figure",
             [x, y - 3],
@@ -42,6 +44,7 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
         } else {
             format!("↕{}", ceiling.in_metres())
         };
+        svg.space.take(PixelBox { middle: [x, y + 7], half: [11, 5] });
         svg.text("figure", [x, y + 10], &ceiling_colour, &text);
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::air::AirKind;
-use super::edges;
 use super::ground::arrow;
+use super::map::MapDrawing;
 use super::signs::Sign;
 use super::tags::{self, TagKind};
 use super::things::{draw_leaf, draw_secret_leaf};
 use super::wires::{ArrowKind, WireArrow};
-use super::writer::{SvgWriter, text_width};
+use super::writer::{BadgeStyle, SvgWriter, text_width};
+use super::{edges, labels};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Axis, Direction, Kind, Length, Name, Terrain, Thing};
@@ -18,7 +19,7 @@ const LINE: i32 = 26;
 /// From the left of a symbol to its label.
 const SYMBOL_WIDTH: i32 = 30;
 
-enum LegendSymbol<'a> {
+pub(crate) enum LegendSymbol<'a> {
     Ground(Terrain),
     Air(AirKind),
     ThinWall,
@@ -26,12 +27,13 @@ enum LegendSymbol<'a> {
     Screen(Kind),
     Bracket,
     Ledge,
+    RoomNumber,
     Figure(&'static str, Role),
     Door {
         waits_for_triggers: bool,
         rule: Option<&'a Name>,
     },
-    Thing(&'a Thing),
+    Thing(&'a Thing, BadgeStyle),
     SecretDoor,
     Sign(Sign),
     Wire(ArrowKind),
@@ -41,22 +43,13 @@ enum LegendSymbol<'a> {
 /// Lays the entries out in lines from `left` to `right`, and returns the y below the last.
 pub(crate) fn draw(
     svg: &mut SvgWriter,
-    plan: &Plan,
-    floors: &[FloorPlan],
-    wires: &[WireArrow],
+    map: &MapDrawing,
     [left, right]: [i32; 2],
     top: i32,
 ) -> i32 {
     let mut x = left;
     let mut y = top + LINE / 2;
-    let entries = [
-        ground_entries(plan, floors),
-        air_entries(floors),
-        edge_entries(floors),
-        thing_entries(plan, floors),
-        mechanism_entries(plan, floors, wires),
-    ];
-    for (symbol, words) in entries.into_iter().flatten() {
+    for (symbol, words) in entries(map) {
         let width = SYMBOL_WIDTH + text_width(&words) + 16;
         if x > left && x + width > right {
             (x, y) = (left, y + LINE);
@@ -66,6 +59,20 @@ pub(crate) fn draw(
         x += width;
     }
     y + LINE / 2
+}
+
+/// Each symbol, with what it means.
+pub(crate) fn entries<'a>(map: &MapDrawing<'a>) -> Vec<(LegendSymbol<'a>, String)> {
+    let MapDrawing { plan, floors, .. } = *map;
+    let mut entries = ground_entries(plan, floors);
+    if floors.iter().any(|floor| !map.rooms_on(floor.handle).rooms.is_empty()) {
+        entries.push((LegendSymbol::RoomNumber, "room".to_owned()));
+    }
+    entries.extend(air_entries(floors));
+    entries.extend(edge_entries(floors));
+    entries.extend(thing_entries(map));
+    entries.extend(mechanism_entries(plan, floors, &map.wires));
+    entries
 }
 
 fn ground_entries<'a>(plan: &Plan, floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a>, String)> {
@@ -149,7 +156,8 @@ fn edge_entries<'a>(floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a>, String)> {
     entries
 }
 
-fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSymbol<'a>, String)> {
+fn thing_entries<'a>(map: &MapDrawing<'a>) -> Vec<(LegendSymbol<'a>, String)> {
+    let MapDrawing { plan, floors, .. } = *map;
     let things = || floors.iter().flat_map(|floor| floor.things()).map(|(_, thing)| thing);
     let doors = || things().filter(|thing| thing.kind == Kind::Door);
     let in_sight = floors
@@ -170,18 +178,22 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         Some((LegendSymbol::Door { waits_for_triggers: false, rule: Some(name) }, words))
     });
     let has_own_shape = |it: &Thing| it.kind == Kind::Door || it.side.is_some();
-    let with_badge =
-        things().filter(|it| it.kind != Kind::Room && (!has_own_shape(it) || it.own.is_some()));
-    let kinds: BTreeMap<_, _> =
-        with_badge.map(|thing| ((thing.kind, thing.kind_name()), thing)).collect();
-    locks
-        .chain(rules)
-        .chain(
-            kinds
-                .into_values()
-                .map(|thing| (LegendSymbol::Thing(thing), thing.kind_name().to_owned())),
-        )
-        .collect()
+    let mut badges = BTreeMap::new();
+    for (key, thing) in floors.iter().flat_map(|floor| floor.things()) {
+        if thing.kind != Kind::Room && (!has_own_shape(thing) || thing.own.is_some()) {
+            badges
+                .insert((thing.kind, thing.kind_name(), BadgeStyle::of(map.necessity(key))), thing);
+        }
+    }
+    let badges = badges.into_iter().map(|((_, kind, style), thing)| {
+        let words = match style {
+            BadgeStyle::Plain => kind.to_owned(),
+            BadgeStyle::Filled => format!("{kind} that must be fought"),
+            BadgeStyle::Dashed => format!("{kind} that can be avoided"),
+        };
+        (LegendSymbol::Thing(thing, style), words)
+    });
+    locks.chain(rules).chain(badges).collect()
 }
 
 fn mechanism_entries<'a>(
@@ -218,7 +230,7 @@ fn mechanism_entries<'a>(
     entries
 }
 
-fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
+pub(crate) fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
     match *symbol {
         LegendSymbol::Ground(terrain) => {
             let fill = svg.background(Role::terrain(terrain));
@@ -237,6 +249,7 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
             );
         }
         LegendSymbol::Air(kind) => kind.draw_example(svg, [x, y]),
+        LegendSymbol::RoomNumber => labels::draw_number(svg, [x, y], "1"),
         LegendSymbol::ThinWall => edges::draw_example_wall(svg, [x, y]),
         LegendSymbol::Screen(kind) => edges::draw_screen(svg, kind, [x, y], Axis::X),
         LegendSymbol::Bracket => {
@@ -261,7 +274,7 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
         LegendSymbol::Door { waits_for_triggers, rule } => {
             draw_leaf(svg, [[x, y]; 2], [11, 4], [x, y], waits_for_triggers, rule)
         }
-        LegendSymbol::Thing(thing) => svg.badge([x, y], thing, 10),
+        LegendSymbol::Thing(thing, style) => svg.styled_badge([x, y], thing, 10, style),
         LegendSymbol::SecretDoor => draw_secret_leaf(svg, [[x, y]; 2], [11, 4], [x, y], false),
         LegendSymbol::Sign(sign) => sign.draw_example(svg, [x, y]),
         LegendSymbol::Wire(kind) => kind.draw_example(svg, [x, y]),

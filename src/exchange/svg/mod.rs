@@ -1,23 +1,33 @@
 //! A map to print or to put in a pull request: the floors one under another, then the legend,
-//! faults and notes.
+//! faults and notes. The page draws its maps with the same code.
 
 mod air;
 mod edges;
-mod ground;
+pub(super) mod ground;
 mod heights;
-mod legend;
+mod labels;
+pub(super) mod legend;
+pub(super) mod link;
+pub(super) mod map;
+pub(super) mod names;
+pub(super) mod rooms;
 mod signs;
+mod space;
 mod tags;
 mod things;
-mod wires;
-mod writer;
+pub(super) mod wires;
+pub(super) mod writer;
 
 use crate::checks::{CheckedDocument, FaultRef};
 use crate::look::Role;
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Place, Sheet, Square, words};
+use crate::sheet::{Kind, words};
+use crate::travel::Cancel;
+use crate::travel::play::Fights;
+use map::{MOST_PINS, MapDrawing};
+use rooms::MOST_ROOMS;
 use tags::TagKind;
-use wires::WireArrow;
+use wires::ArrowKind;
 use writer::{SQUARE, SvgWriter, escape_text, text_width};
 
 const MARGIN: i32 = 36;
@@ -25,56 +35,41 @@ const NARROWEST: i32 = 560;
 /// Running text is no wider than this, however wide the map.
 const WIDEST_TEXT: i32 = 900;
 /// The lists of wires, faults and notes stop here, and count the rest.
-const MOST_LISTED: usize = 99;
+const MOST_LISTED: usize = MOST_PINS;
 /// A longer text is cut in the list, and whole in its thing's tooltip.
 const LONGEST_ITEM: usize = 2_000;
 
-const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size:12px}\
-    .title{font-size:20px;font-weight:bold}.heading{font-size:14px;font-weight:bold}\
-    .glyph,.pin,.figure,.ruler{text-anchor:middle}.glyph,.pin{font-weight:bold}\
-    .pin,.ruler,.label{font-size:9px}.figure{font-size:9px;font-weight:bold}.label{font-style:italic}\
-    .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
+pub(super) const STYLE: &str = include_str!("map.css");
 
 pub(crate) fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
-    let is_drawn = |found: &FaultRef| {
-        found.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor))
-    };
-    let faults: Vec<_> =
-        checked.faults().filter(|found| !found.fault.is_folded()).filter(is_drawn).collect();
+    let fights = &Cancel::never(|cancel| Fights::find(checked.plan(), cancel));
+    let map = &MapDrawing::new(checked, floors, fights);
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
-    let mut page = SvgPage { svg: SvgWriter::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
+    let right = MARGIN + width.min(WIDEST_TEXT);
+    let mut page = SvgPage { svg: SvgWriter::for_a_picture(), right, y: 12 };
 
-    let name = checked.sheet().name.as_deref();
+    let name = names::of_sheet(checked.sheet());
     if let Some(name) = name {
         page.line("title", 30, name);
     }
-    let wires = wires::of(checked.plan());
     for floor in floors {
-        page.draw_floor(*floor, &wires, &faults)?;
+        page.draw_floor(map, *floor)?;
     }
-    page.y = legend::draw(
-        &mut page.svg,
-        checked.plan(),
-        floors,
-        &wires,
-        [MARGIN, page.right],
-        page.y + 16,
-    );
-    page.list_wires(checked.sheet(), floors, &wires);
-    page.list_faults(&faults);
+    page.y = legend::draw(&mut page.svg, map, [MARGIN, page.right], page.y + 16);
+    page.list_wires(map);
+    page.list_faults(&map.faults);
     page.list_notes(floors);
 
     let SvgPage { mut svg, y, .. } = page;
     let width = width + 2 * MARGIN;
     let height = y + MARGIN - 12;
     let background = svg.background(Role::Floor);
-    let rule = svg.foreground(Role::Faint);
+    let grid = svg.grid_pattern();
     let head = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>{}</title>
 <style>{STYLE}</style>
-<defs><pattern id="grid" width="{SQUARE}" height="{SQUARE}" patternUnits="userSpaceOnUse">
-<path d="M{SQUARE} 0H0V{SQUARE}" fill="none" stroke="{rule}" stroke-opacity=".45"/></pattern></defs>
+{grid}
 <rect width="{width}" height="{height}" fill="{background}"/>
 "#,
         escape_text(name.unwrap_or("A Crawlspace sheet")),
@@ -103,7 +98,9 @@ impl SvgPage {
         let symbol = [MARGIN + 11, self.y + 19];
         let columns = (self.right - MARGIN - INDENT) / text_width("m");
         self.y += 7;
-        for line in words::wrap(&text[..text.floor_char_boundary(LONGEST_ITEM)], columns as usize) {
+        let kept = &text[..text.floor_char_boundary(LONGEST_ITEM)];
+        let ending = if kept.len() < text.len() { "…" } else { "" };
+        for line in words::wrap(&format!("{kept}{ending}"), columns as usize) {
             self.y += 16;
             self.svg.text(
                 "words",
@@ -121,56 +118,46 @@ impl SvgPage {
         }
     }
 
-    fn draw_floor(
-        &mut self,
-        floor: FloorPlan,
-        wires: &[WireArrow],
-        faults: &[FaultRef],
-    ) -> Result<(), String> {
-        let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
-        let parts = [
-            Some(number),
-            floor.heading.name.clone(),
-            floor.heading.storey.map(|storey| format!("storey {storey}")),
-        ];
-        self.line("heading", 30, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-        let svg = &mut self.svg;
+    fn draw_floor(&mut self, map: &MapDrawing, floor: FloorPlan) -> Result<(), String> {
+        self.line("heading", 30, &names::of_floor(floor));
         let top = self.y + 24;
-        svg.element(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
-        let muted = svg.foreground(Role::Muted);
-        for at in (0..floor.size().width.max(floor.size().height)).step_by(2) {
-            let [middle, _] = ground::centre(Square::new(at, 0));
-            let rulers =
-                [(floor.size().width, [middle, -5]), (floor.size().height, [-14, middle + 3])];
-            for (_, point) in rulers.into_iter().filter(|(side, _)| at < *side) {
-                svg.text("ruler", point, &muted, &at.to_string());
-            }
-        }
-        ground::draw(svg, floor)?;
-        wires::draw(svg, floor, wires)?;
-        things::draw(svg, floor);
-        heights::draw(svg, floor);
-        tags::draw(svg, floor, wires)?;
-        draw_faults(svg, floor, faults);
-        svg.element(format_args!("</g>"));
+        self.svg.element(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
+        map.draw(&mut self.svg, floor, floor.bounds())?;
+        self.svg.end_group();
         self.y = top + floor.size().height * SQUARE;
+        self.list_rooms(map, floor);
         Ok(())
     }
 
-    fn list_wires(&mut self, sheet: &Sheet, floors: &[FloorPlan], wires: &[WireArrow]) {
-        let drawn =
-            wires.iter().filter(|wire| floors.iter().any(|floor| wire.touches(floor.handle)));
-        let lettered: Vec<_> = drawn.filter_map(|wire| Some((wire.letter?, wire))).collect();
+    /// The names of the rooms that the sheet draws, since a crowded room shows only its number.
+    fn list_rooms(&mut self, map: &MapDrawing, floor: FloorPlan) {
+        let rooms = map.rooms_on(floor.handle);
+        let drawn = rooms.rooms.iter().filter(|room| room.thing.is_some());
+        let mut names: Vec<_> =
+            drawn.map(|room| format!("{}\u{a0}{}", room.number, room.name)).collect();
+        if rooms.is_cut_short {
+            names.insert(0, format!("Only the first {MOST_ROOMS} rooms are numbered"));
+        }
+        if !names.is_empty() {
+            self.item(&names.join(" · "));
+        }
+    }
+
+    /// A landing needs no line: its letter, and the floor's number beside the pit, say it all.
+    fn list_wires(&mut self, map: &MapDrawing) {
+        let mut lettered = Vec::new();
+        for wire in map.wires.iter().filter(|wire| wire.kind != ArrowKind::Lands) {
+            if let Some(letter) = wire.letter
+                && map.floors.iter().any(|floor| wire.touches(floor.handle))
+            {
+                lettered.push((letter, wire));
+            }
+        }
         if !lettered.is_empty() {
             self.line("heading", 28, "Wires between floors");
         }
-        let end = |at: Place| format!("{} on floor {}", at.square, sheet.floor_number(at.floor));
         for (letter, wire) in lettered.iter().take(MOST_LISTED) {
-            let mut text = format!("{} {} {}", end(wire.from), wire.kind.meaning(), end(wire.to));
-            if let Some(figures) = &wire.figures {
-                text += &format!(" ({figures})");
-            }
-            let symbol = self.item(&text);
+            let symbol = self.item(&wire.in_words(map.plan));
             TagKind::FarEnd(wire.kind).draw(&mut self.svg, symbol, &letter.to_string());
         }
         self.count_the_rest(lettered.len());
@@ -230,31 +217,5 @@ impl SvgPage {
             }
         }
         self.count_the_rest(with_text.len());
-    }
-}
-
-/// A frame round each listed fault's square, with its number. Faults that share a square have their
-/// numbers in a row.
-fn draw_faults(svg: &mut SvgWriter, floor: FloorPlan, faults: &[FaultRef]) {
-    let mut marked = Vec::new();
-    for (number, found) in (1..).zip(faults.iter().take(MOST_LISTED)) {
-        let Some(at) =
-            found.square().filter(|at| at.floor == floor.handle && floor.contains(at.square))
-        else {
-            continue;
-        };
-        let x = at.square.x * SQUARE;
-        let y = at.square.y * SQUARE;
-        let severity = found.fault.severity;
-        let earlier = marked.iter().filter(|square| **square == at.square).count() as i32;
-        if earlier == 0 {
-            svg.strokes(
-                &format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z"),
-                &svg.foreground(Role::of(severity)),
-                2.5,
-            );
-        }
-        svg.pin([x + SQUARE + 15 * earlier, y], severity, number);
-        marked.push(at.square);
     }
 }

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::edges::position;
 use super::ground::check_size;
+use super::space::PixelBox;
 use super::wires::{ArrowKind, WireArrow};
 use super::writer::SvgWriter;
 use crate::look::Role;
@@ -181,6 +182,7 @@ impl TagKind {
         let width = width(text);
         let left = x - width / 2;
         let top = y - HEIGHT / 2;
+        svg.space.take(PixelBox { middle: [x, y], half: [width / 2, HEIGHT / 2] });
         svg.element(format_args!(
             r#"<rect x="{left}" y="{top}" width="{width}" height="{HEIGHT}" rx="3" fill="{fill}" stroke="{ink}"/>"#
         ));

@@ -3,15 +3,18 @@
 
 use rustc_hash::FxHashSet;
 
-use super::edges;
 use super::ground::{centre, half_width};
+use super::link::PageLink;
+use super::map::MapDrawing;
 use super::signs::Sign;
-use super::writer::{SQUARE, SvgWriter, escape_text};
+use super::space::PixelBox;
+use super::writer::{BadgeStyle, SQUARE, SvgWriter, escape_text};
+use super::{edges, names};
 use crate::look::Role;
 use crate::plan::FloorPlan;
 use crate::sheet::{Axis, Kind, Name, Thing, ThingKey};
 
-pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
+pub(crate) fn draw(svg: &mut SvgWriter, map: &MapDrawing, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
     // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under
     // the rest. The small badge of a thing on a wall goes over any other.
@@ -27,11 +30,11 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     });
     let mut taken = FxHashSet::default();
     for (key, thing) in things {
-        let words = [Some(thing.title()), thing.name.clone(), floor.plan.note_text(thing)];
-        svg.element(format_args!(
-            "<g><title>{}</title>",
-            escape_text(&words.into_iter().flatten().collect::<Vec<_>>().join(": "))
-        ));
+        if thing.kind == Kind::Room {
+            draw_room(svg, floor, thing);
+            continue;
+        }
+        begin_thing(svg, map, key);
         let mut middle = edges::position(floor, thing);
         let [x, y] = middle;
         let mut radius = 10;
@@ -43,8 +46,6 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
             if thing.own.is_some() {
                 svg.badge([x + 8, y + 8], thing, 6);
             }
-        } else if thing.kind == Kind::Room {
-            draw_room(svg, floor, thing);
         } else {
             let is_taken = !taken.insert(middle);
             if let Some(wall) = edges::wall_behind(floor, thing) {
@@ -60,13 +61,37 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
                 middle = [x + 8, y + 8];
                 radius = 6;
             }
-            svg.badge(middle, thing, radius);
+            svg.styled_badge(middle, thing, radius, BadgeStyle::of(map.necessity(key)));
         }
         for sign in Sign::all_of(floor.plan, key) {
             sign.draw(svg, middle, radius);
         }
-        svg.element(format_args!("</g>"));
+        if svg.is_for_the_page() {
+            let [x, y] = middle;
+            svg.element(format_args!(
+                r#"<circle class="halo" cx="{x}" cy="{y}" r="{}"/>"#,
+                radius + 4
+            ));
+        }
+        svg.space.take(PixelBox { middle, half: [radius; 2] });
+        svg.end_group();
     }
+}
+
+/// In a picture a thing has a tooltip. The page finds it by its number, and says more.
+fn begin_thing(svg: &mut SvgWriter, map: &MapDrawing, key: ThingKey) {
+    let thing = map.plan.thing(key);
+    let name = names::of_thing(map.plan, thing);
+    if !svg.is_for_the_page() {
+        let note = map.plan.note_text(thing).map(|note| format!(": {note}"));
+        return svg.begin_titled(&(name + &note.unwrap_or_default()));
+    }
+    svg.element(format_args!(
+        r#"<g id="{}" class="thing is-{}" tabindex="0" role="button" aria-label="{}">"#,
+        PageLink::Thing(map.number_of(key)),
+        thing.kind.name(),
+        escape_text(&name)
+    ));
 }
 
 /// The letter by which a door shows its rule, as in the editor.
@@ -169,11 +194,4 @@ fn draw_room(svg: &mut SvgWriter, floor: FloorPlan, room: &Thing) {
     svg.element(format_args!(
         r#"<rect class="room" x="{x}" y="{y}" width="{width}" height="{height}" stroke="{foreground}"/>"#
     ));
-    let label = room
-        .name
-        .as_deref()
-        .or(room.id.as_ref().map(|id| id.as_str()))
-        .or(room.type_name.as_deref());
-    let fitting: String = label.unwrap_or_default().chars().take((width / 5) as usize).collect();
-    svg.text("label", [x + 3, y + height - 3], &foreground, &fitting);
 }

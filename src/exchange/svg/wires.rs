@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::edges::position;
 use super::ground::{centre, check_size};
+use super::map::MapDrawing;
 use super::tags::TagKind;
-use super::writer::{SQUARE, SvgWriter, hex};
+use super::writer::{SQUARE, SvgWriter};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorKey, Kind, Place, Thing, ThingKey, WireAction, WireKind};
@@ -18,6 +19,8 @@ pub(crate) struct WireArrow {
     pub kind: ArrowKind,
     pub from: Place,
     pub to: Place,
+    /// The things at its ends. The way to a landing has its pit or teleporter at both.
+    pub things: [ThingKey; 2],
     /// Where its two ends are drawn, each on its own floor.
     pub ends: [[i32; 2]; 2],
     /// What stands for it at both ends, if they are on different floors.
@@ -64,15 +67,19 @@ pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
                 kind: ArrowKind::of(kind),
                 from: plan.thing(trigger).place(),
                 to: plan.thing(target).place(),
+                things: [trigger, target],
                 ends: [trigger, target].map(|end| drawn_at(plan.thing(end))),
                 letter: None,
                 figures: figures(kind, &turns),
             });
         }
-        wires.extend(plan.landing(thing).map(|to| WireArrow {
+        // The sign of a pit that drops says where it lands.
+        let landing = plan.landing(thing).filter(|_| !thing.drops_straight_down());
+        wires.extend(landing.map(|to| WireArrow {
             kind: ArrowKind::Lands,
             from: thing.place(),
             to,
+            things: [key; 2],
             ends: [drawn_at(thing), centre(to.square)],
             letter: None,
             figures: None,
@@ -120,17 +127,15 @@ fn figures(kind: WireKind, turns: &[usize]) -> Option<String> {
 }
 
 /// Draws the wires that have both ends on a floor. One that leaves it gets a letter instead.
-pub(crate) fn draw(
-    svg: &mut SvgWriter,
-    floor: FloorPlan,
-    wires: &[WireArrow],
-) -> Result<(), String> {
+pub(crate) fn draw(svg: &mut SvgWriter, map: &MapDrawing, floor: FloorPlan) -> Result<(), String> {
     let is_here = |end: Place| end.floor == floor.handle && floor.contains(end.square);
-    for wire in wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to)) {
+    for wire in map.wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to)) {
         if wire.ends[0] == wire.ends[1] {
             continue;
         }
         check_size(svg, [])?;
+        let [trigger, target] = wire.things.map(|key| map.number_of(key));
+        svg.element(format_args!(r#"<g class="wire" data-ends="{trigger} {target}">"#));
         let [from, to] = wire.ends.map(|end| end.map(f64::from));
         // Each kind bows by its own amount, so that two wires between the same squares lie apart.
         let bow = (distance(from, to) / 6.0).min(30.0) * wire.kind.bow();
@@ -145,11 +150,19 @@ pub(crate) fn draw(
                 [0, 1].map(|axis| from[axis].midpoint(to[axis]).midpoint(bend[axis]) as i32);
             TagKind::Figures(wire.kind).draw(svg, middle, figures);
         }
+        svg.end_group();
     }
     Ok(())
 }
 
 impl WireArrow {
+    /// The words for the thing at its tail, what it does, and what is at its head.
+    pub(crate) fn in_words(&self, plan: &Plan) -> String {
+        let [trigger, target] = self.things.map(|key| plan.located(plan.thing(key)));
+        let figures = self.figures.as_ref().map(|figures| format!(" ({figures})"));
+        format!("{trigger} {} {target}{}", self.kind.meaning(), figures.unwrap_or_default())
+    }
+
     pub(crate) fn touches(&self, floor: FloorKey) -> bool {
         self.from.floor == floor || self.to.floor == floor
     }
@@ -165,7 +178,7 @@ impl fmt::Display for WireLetter {
 }
 
 impl ArrowKind {
-    fn of(kind: WireKind) -> Self {
+    pub(crate) fn of(kind: WireKind) -> Self {
         match kind {
             WireKind::Acts(action) => Self::Acts(action),
             WireKind::Releases(action) => Self::Releases(action),
@@ -196,7 +209,7 @@ impl ArrowKind {
             }),
             Self::Holds => svg.foreground(Role::Info),
             Self::Awaited | Self::Order => svg.door_colour(true),
-            Self::Lands => hex(svg.theme.thing_style(Kind::Teleporter).fg),
+            Self::Lands => svg.colour_of(Kind::Teleporter),
         }
     }
 

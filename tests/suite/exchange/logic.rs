@@ -112,7 +112,9 @@ fn the_picture_draws_and_explains_the_logic() {
         "format 3\n#.#\ntimer 0,0 id = 't'; moves = 3; starts = 't'; adds = ['c', 'c']
          floor\n#.#\ncounter 0,0 id = 'c'; needs = 2",
     ));
-    for text in ["3↻", "0,0 on floor 1 adds to 0,0 on floor 2 (×2)"] {
+    for text in
+        ["3↻", "the timer `t` at 0,0 on floor 1 adds to the counter `c` at 0,0 on floor 2", "(×2)"]
+    {
         assert!(shown.iter().any(|shown| shown == text), "no `{text}` in {shown:?}");
     }
 }

@@ -160,13 +160,7 @@ fn the_picture_draws_and_explains_the_mechanisms() {
     let shown = texts(&mut support::read(EVERY_MECHANISM));
     let legend = "teleporter|weight|secret door|one-way door|pit to fall through|starts shut|door that starts shut|\
         facing|opens|shuts|toggles|holds|is waited for by|lands on";
-    for text in legend.split('|').chain([
-        "S",
-        "iron",
-        "gold ∞",
-        "A",
-        "14,6 on floor 1 lands on 14,6 on floor 2",
-    ]) {
+    for text in legend.split('|').chain(["S", "iron", "gold ∞"]) {
         assert!(shown.iter().any(|shown| shown == text), "no `{text}` in {shown:?}");
     }
     let shown = texts(&mut support::sketched(HOSTILE_WIRES));

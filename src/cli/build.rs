@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{ExitStatus, output, warnings};
 use crate::checks::Siblings;
-use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
+use crate::exchange::{self, ExportError, ExportFormat, ExportOptions, IndexEntry};
 use crate::sheet::words;
 use crate::store::{self, ExportFiles, Opened, Project, SiblingCache, StoreError, TargetState};
 
@@ -62,40 +62,41 @@ impl Build<'_> {
         let mut outcomes = Vec::new();
         let mut targets = BTreeSet::new();
         let mut said = BTreeSet::new();
+        let mut index = Vec::new();
+        let mut report = |outcome: Result<(Built, String), StoreError>| {
+            let (built, line) =
+                outcome.unwrap_or_else(|error| (Built::Failed, format!("error: {error}")));
+            outcomes.push(built);
+            // A broken rules file or record stops every sheet under it alike.
+            if said.insert(line.clone()) { bar.suspend(|| say(built, &line)) } else { Ok(()) }
+        };
         for sheet in bar.wrap_iter(found.levels.into_iter()) {
-            let outcome = sheet.and_then(|sheet| {
+            report(sheet.and_then(|sheet| {
                 let target = self.target_of(&sheet);
                 read.extend(Project::candidates(&sheet));
                 targets.insert(target.clone());
-                let bytes = match self.source {
-                    BuildSource::Rules(file) => {
-                        exchange::rules_as_gdscript(&Project::of(file)?.rules).into_bytes()
-                    }
-                    _ => {
-                        let mut opened = self.open(&sheet, &mut siblings, read)?;
-                        bar.suspend(|| warnings::warn_of_unknown_keys(&opened));
-                        match exchange::export(&mut opened.checked, self.format, &self.options) {
-                            Ok(bytes) => bytes,
-                            Err(error @ ExportError::Faulty(_)) => {
-                                return Ok((Built::Faulty, refusal(&sheet, &error)));
-                            }
-                            Err(error) => return Err(StoreError::new(&sheet, error.to_string())),
-                        }
-                    }
-                };
-                if self.only_checks {
-                    self.check(&target, &bytes)
-                } else {
-                    self.update(&target, &bytes)
+                if let BuildSource::Rules(file) = self.source {
+                    let script = exchange::rules_as_gdscript(&Project::of(file)?.rules);
+                    return self.deliver(&target, script.as_bytes());
                 }
-            });
-            let (built, line) =
-                outcome.unwrap_or_else(|error| (Built::Failed, format!("error: {error}")));
-            // A broken rules file or record stops every sheet under it alike.
-            if said.insert(line.clone()) {
-                bar.suspend(|| say(built, &line))?;
-            }
-            outcomes.push(built);
+                let page = target.strip_prefix(self.output).unwrap_or(&target);
+                let mut entry = IndexEntry::missing(page);
+                let outcome = self.open(&sheet, &mut siblings, read).and_then(|mut opened| {
+                    bar.suspend(|| warnings::warn_of_unknown_keys(&opened));
+                    let outcome = self.export(&sheet, &mut opened, &target)?;
+                    if self.has_index() {
+                        entry = IndexEntry::new(page, &opened.checked);
+                    }
+                    Ok(outcome)
+                });
+                index.push(entry);
+                outcome
+            }))?;
+        }
+        if self.has_index() && !index.is_empty() {
+            let target = self.index_among(&targets);
+            report(self.deliver(&target, exchange::index(&index).as_bytes()))?;
+            targets.insert(target);
         }
         bar.finish_and_clear();
         match self.left_over(&targets) {
@@ -131,6 +132,22 @@ impl Build<'_> {
         }
     }
 
+    fn has_index(&self) -> bool {
+        self.format == ExportFormat::Html && matches!(self.source, BuildSource::Folder(_))
+    }
+
+    /// `index.html`, with a `_` before it for as long as a sheet's page has that name. Some disks
+    /// take capitals for small letters.
+    fn index_among(&self, pages: &BTreeSet<PathBuf>) -> PathBuf {
+        let is_taken =
+            |file: &Path| pages.iter().any(|page| page.as_os_str().eq_ignore_ascii_case(file));
+        let mut name = "index.html".to_owned();
+        while is_taken(&self.output.join(&name)) {
+            name.insert(0, '_');
+        }
+        self.output.join(name)
+    }
+
     fn target_of(&self, sheet: &Path) -> PathBuf {
         let BuildSource::Folder(folder) = self.source else { return self.output.to_owned() };
         self.output
@@ -156,6 +173,23 @@ impl Build<'_> {
                 .map(|name| store::sibling_path(sheet, name)),
         );
         Ok(opened)
+    }
+
+    fn export(
+        &self,
+        sheet: &Path,
+        opened: &mut Opened,
+        target: &Path,
+    ) -> Result<(Built, String), StoreError> {
+        match exchange::export(&mut opened.checked, self.format, &self.options) {
+            Ok(bytes) => self.deliver(target, &bytes),
+            Err(error @ ExportError::Faulty(_)) => Ok((Built::Faulty, refusal(sheet, &error))),
+            Err(error) => Err(StoreError::new(sheet, error.to_string())),
+        }
+    }
+
+    fn deliver(&self, target: &Path, bytes: &[u8]) -> Result<(Built, String), StoreError> {
+        if self.only_checks { self.check(target, bytes) } else { self.update(target, bytes) }
     }
 
     fn check(&self, target: &Path, bytes: &[u8]) -> Result<(Built, String), StoreError> {

@@ -10,20 +10,21 @@ use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::store::{self, Project, TargetState};
 
 /// Write a sheet, or every sheet in a folder, as a game's plan, constants or blockout, as a
-/// picture, or as a Tiled map
+/// picture, as a web page, or as a Tiled map
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   crawlspace export levels --to json -o game/levels
   crawlspace export levels --to glb --collision -o game/blockouts --watch
   crawlspace export levels --to gdscript -o game/rules.gd
+  crawlspace export levels --to html -o review
   crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
 pub(crate) struct ExportArgs {
     /// A sheet or a folder. For gdscript, nothing, or a folder with -o NAME.gd, gives the project's
     /// rules alone
     #[arg(value_name = "PATH", value_parser = super::sheet_path::parser())]
     file: Option<PathBuf>,
-    /// json, gdscript, glb, svg or tiled
+    /// json, gdscript, glb, svg, html or tiled
     #[arg(long, value_name = "FORMAT")]
     to: ExportFormat,
     /// Write here instead of printing; glb needs it. For a folder, the folder to mirror it in

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{gdscript, glb, json, svg, tiled};
+use super::{gdscript, glb, html, json, svg, tiled};
 use crate::checks::CheckedDocument;
 use crate::sheet::{Severity, ValueError, words};
 use crate::store::ExportFiles;
@@ -37,6 +37,7 @@ pub fn export(
         ExportFormat::GdScript => gdscript::write(plan, &floors).map(String::into_bytes),
         ExportFormat::Glb => glb::write(plan, &floors, options.has_collision),
         ExportFormat::Svg => svg::write(checked, &floors).map(String::into_bytes),
+        ExportFormat::Html => html::write(checked, &floors).map(String::into_bytes),
         ExportFormat::Tiled => {
             tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string())
         }
@@ -73,20 +74,22 @@ pub enum ExportFormat {
     GdScript,
     Glb,
     Svg,
+    Html,
     Tiled,
 }
 
 impl ExportFormat {
-    pub const ALL: [Self; 5] = [Self::Json, Self::GdScript, Self::Glb, Self::Svg, Self::Tiled];
+    pub const ALL: [Self; 6] =
+        [Self::Json, Self::GdScript, Self::Glb, Self::Svg, Self::Html, Self::Tiled];
 
     /// The word that `--to` takes.
     pub fn name(self) -> &'static str {
-        ["json", "gdscript", "glb", "svg", "tiled"][self as usize]
+        ["json", "gdscript", "glb", "svg", "html", "tiled"][self as usize]
     }
 
     /// Without its dot.
     pub fn extension(self) -> &'static str {
-        ["json", "gd", "glb", "svg", "tmx"][self as usize]
+        ["json", "gd", "glb", "svg", "html", "tmx"][self as usize]
     }
 
     /// Its files, with the records of what was written to them.
@@ -100,7 +103,7 @@ impl ExportFormat {
 
     /// Whether it shows the sheet's faults or is refused for them.
     pub(crate) fn needs_checks(self) -> bool {
-        self.is_for_a_game() || self == Self::Svg
+        self.is_for_a_game() || matches!(self, Self::Svg | Self::Html)
     }
 
     /// Whether a game loads this format directly, so that a sheet with errors needs `force`.

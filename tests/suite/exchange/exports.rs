@@ -105,7 +105,9 @@ fn a_floor_of_noise_is_too_much_for_a_picture_or_a_blockout() {
             rows("19", "91")
         ),
     );
-    for (format, limit) in [("svg", "96 MiB a picture"), ("glb", "2,000,000 faces")] {
+    for (format, limit) in
+        [("svg", "96 MiB a picture"), ("html", "96 MiB a picture"), ("glb", "2,000,000 faces")]
+    {
         let ran = folder.run_after(
             "ulimit -v 1048576",
             &["export", "a.sheet.toml", "--to", format, "-o", "out"],

@@ -10,6 +10,7 @@ mod ldtk;
 mod links;
 mod logic;
 mod mechanisms;
+mod page;
 mod refusals;
 mod tiled;
 mod tiled_edges;

@@ -69,9 +69,14 @@ fn a_sheet_with_errors_is_named_and_does_not_stop_the_rest() {
 
 #[test]
 fn the_export_of_a_deleted_sheet_is_stale_in_every_format_and_other_files_are_left_alone() {
-    for (format, extension) in
-        [("json", "json"), ("gdscript", "gd"), ("glb", "glb"), ("svg", "svg"), ("tiled", "tmx")]
-    {
+    for (format, extension) in [
+        ("json", "json"),
+        ("gdscript", "gd"),
+        ("glb", "glb"),
+        ("svg", "svg"),
+        ("html", "html"),
+        ("tiled", "tmx"),
+    ] {
         let folder = levels();
         let export = |flags: &[&str]| {
             folder.run(&[&["export", "levels", "--to", format, "-o", "game"], flags].concat())

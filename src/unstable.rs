@@ -39,7 +39,7 @@ pub mod travel {
     }
 
     pub mod pace {
-        pub use crate::travel::pace::{Event, Pace, Safety};
+        pub use crate::travel::pace::{Beat, Pace, Shelter};
     }
 
     pub mod play {

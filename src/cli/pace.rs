@@ -12,7 +12,7 @@ use crate::plan::Plan;
 use crate::sheet::{ThingKey, Threat, words};
 use crate::store;
 use crate::travel::Cancel;
-use crate::travel::pace::{self, Event, Pace, Row};
+use crate::travel::pace::{self, Beat, Pace, PaceRow};
 
 /// Show the fights, rests and loot along a short winning play
 #[derive(clap::Args)]
@@ -81,10 +81,10 @@ fn print_table(plan: &Plan, pace: &Pace, out: &mut dyn Write) -> io::Result<()> 
 }
 
 /// Only the last has any of the user's text, so the others are as wide as they are long.
-fn cells(plan: &Plan, pace: &Pace, row: &Row) -> [String; 8] {
+fn cells(plan: &Plan, pace: &Pace, row: &PaceRow) -> [String; 8] {
     let mut threat = String::new();
     let mut title = row.title(plan);
-    if let Event::Fight { threat: total, .. } = row.event {
+    if let Beat::Fight { threat: total, .. } = row.beat {
         threat = total.to_string();
         title += &match pace.refuge(row.thing) {
             Some(refuge) => format!("; refuge in {}", words::count(refuge.steps(), "step")),
@@ -100,7 +100,7 @@ fn cells(plan: &Plan, pace: &Pace, row: &Row) -> [String; 8] {
         row.stage.map(|stage| (stage + 1).to_string()).unwrap_or_default(),
         format!("{}/{}", row.loot.taken, row.loot.offered),
         threat,
-        row.event.name().to_owned(),
+        row.beat.name().to_owned(),
         at,
         row.remark(),
         title,
@@ -149,10 +149,10 @@ fn json_pack(plan: &Plan, pace: &Pace, key: ThingKey) -> Value {
     })
 }
 
-fn json_row(plan: &Plan, row: &Row) -> Value {
+fn json_row(plan: &Plan, row: &PaceRow) -> Value {
     let mut entry = json!({
         "step": row.steps,
-        "event": row.event.name(),
+        "event": row.beat.name(),
         "address": plan.address(row.thing),
         "floor": plan.sheet().floor_number(row.place.floor),
         "at": json_square(row.place.square),
@@ -160,13 +160,13 @@ fn json_row(plan: &Plan, row: &Row) -> Value {
         "aside": row.aside.map(|aside| json!({ "steps": aside.steps })),
         "loot": { "taken": row.loot.taken, "offered": row.loot.offered },
     });
-    match row.event {
-        Event::Fight { threat, necessity } => {
+    match row.beat {
+        Beat::Fight { threat, necessity } => {
             entry["threat"] = json_threat(threat);
             entry["forced"] = necessity.is_forced().into();
         }
-        Event::TimedGate { spare } => entry["spare"] = spare.into(),
-        Event::Start | Event::Rest | Event::Loot | Event::Exit => {}
+        Beat::TimedGate { spare } => entry["spare"] = spare.into(),
+        Beat::Start | Beat::Rest | Beat::Loot | Beat::Exit => {}
     }
     entry
 }

@@ -8,7 +8,7 @@ use super::state::{FightReport, PaceReport, RefugeReport};
 use crate::checks::Revision;
 use crate::edit::Snapshot;
 use crate::sheet::{Kind, ThingKey};
-use crate::travel::pace::{Pace, Safety};
+use crate::travel::pace::{Pace, Shelter};
 use crate::travel::play::{Fights, UnlockOrder};
 use crate::travel::{Cancel, Cancelled};
 
@@ -56,8 +56,8 @@ impl PaceJob {
         if let Some(pack) = self.fled_pack {
             // The report keeps this plan.
             let plan = self.snapshot.plan();
-            let safety = Safety::from(&plan, pack, cancel)?;
-            found(Found::Refuge(Box::new(RefugeReport::new(plan, revision, pack, safety))));
+            let shelter = Shelter::from(&plan, pack, cancel)?;
+            found(Found::Refuge(Box::new(RefugeReport::new(plan, revision, pack, shelter))));
         }
         if self.fights.is_some() && !self.wants_pace {
             return Ok(());

@@ -1,7 +1,9 @@
 //! How messages name things: as a designer would, and never by an id that the editor made up.
 
 use super::Plan;
-use crate::sheet::{Expect, Expected, FloorKey, Id, Kind, Link, Name, Thing, ThingKey, Who, words};
+use crate::sheet::{
+    Expect, ExpectSort, FloorKey, Id, Kind, Link, Name, Thing, ThingKey, Who, words,
+};
 
 impl Plan {
     /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
@@ -78,7 +80,7 @@ impl Plan {
             Some(_) => link.to_string(),
             None => Id::what_is_gone(link.as_str()).unwrap_or_else(|| link.to_string()),
         });
-        let Expected::Route { who, reaches } = &expect.expected else {
+        let ExpectSort::Route { who, reaches } = &expect.sort else {
             return format!("{from} comes before {to}");
         };
         match (who, reaches) {

@@ -7,7 +7,7 @@ use super::{Class, Id, Link, Name, value};
 /// An `[[expect]]`: a claim about two things.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expect {
-    pub expected: Expected,
+    pub sort: ExpectSort,
     /// `from` and `to`, or `first` and `then`.
     pub ends: [Link; 2],
     /// Keys of its table that the format does not know.
@@ -15,7 +15,7 @@ pub struct Expect {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Expected {
+pub enum ExpectSort {
     /// That `who` has a route from one thing to the other, or has none.
     Route { who: Who, reaches: bool },
     /// That no play meets the second thing without having met the first.
@@ -34,8 +34,8 @@ impl Expect {
     const ROUTE_KEYS: [&str; 5] = ["from", "to", "monster", "class", "reaches"];
     pub(crate) const ORDER_KEYS: [&str; 2] = ["first", "then"];
 
-    pub(crate) fn new(expected: Expected, ends: [Link; 2]) -> Self {
-        Self { expected, ends, unknown: Table::new() }
+    pub(crate) fn new(sort: ExpectSort, ends: [Link; 2]) -> Self {
+        Self { sort, ends, unknown: Table::new() }
     }
 
     /// Whether a table with these keys is about order. One that says who travels is about a route,
@@ -46,24 +46,24 @@ impl Expect {
 
     /// The keys that it knows. The first two name its ends.
     pub(crate) fn keys(&self) -> &'static [&'static str] {
-        match self.expected {
-            Expected::Route { .. } => &Self::ROUTE_KEYS,
-            Expected::Order => &Self::ORDER_KEYS,
+        match self.sort {
+            ExpectSort::Route { .. } => &Self::ROUTE_KEYS,
+            ExpectSort::Order => &Self::ORDER_KEYS,
         }
     }
 
     /// Who travels, if it is about a route.
     pub(crate) fn who(&self) -> Option<&Who> {
-        match &self.expected {
-            Expected::Route { who, .. } => Some(who),
-            Expected::Order => None,
+        match &self.sort {
+            ExpectSort::Route { who, .. } => Some(who),
+            ExpectSort::Order => None,
         }
     }
 
     /// A copy in which someone else travels, if it is about a route.
     pub(crate) fn about(&self, traveller: Who) -> Self {
         let mut copy = self.clone();
-        if let Expected::Route { who, .. } = &mut copy.expected {
+        if let ExpectSort::Route { who, .. } = &mut copy.sort {
             *who = traveller;
         }
         copy
@@ -89,7 +89,7 @@ impl Expect {
         for (key, end) in self.keys().iter().zip(&self.ends) {
             pairs.push((key, end.as_str().into()));
         }
-        if let Expected::Route { reaches, .. } = self.expected {
+        if let ExpectSort::Route { reaches, .. } = self.sort {
             pairs.push(("reaches", reaches.into()));
         }
         let known = pairs.into_iter().map(|(key, value)| (key.to_owned(), value));
@@ -103,14 +103,17 @@ impl Expect {
             Ok(value::text(found)?)
         };
         let mut expect = if Self::is_of_order(|key| table.contains_key(key)) {
-            Self::new(Expected::Order, [text("first")?, text("then")?].map(Link::new))
+            Self::new(ExpectSort::Order, [text("first")?, text("then")?].map(Link::new))
         } else {
             let who = match table.contains_key("class") {
                 true => Who::Class(text("class")?.parse()?),
                 false => Who::Monster(Name::new(text("monster")?)),
             };
             let reaches = table.get("reaches").map_or(Ok(true), value::truth)?;
-            Self::new(Expected::Route { who, reaches }, [text("from")?, text("to")?].map(Link::new))
+            Self::new(
+                ExpectSort::Route { who, reaches },
+                [text("from")?, text("to")?].map(Link::new),
+            )
         };
         let known = expect.keys();
         expect.unknown = table.clone();

@@ -45,7 +45,7 @@ pub(crate) use conflict::{
     Clash, Conflict, ConflictScope, LineSort, MergeSide, Upheaval, WallClash,
 };
 pub use direction::{Axis, Direction};
-pub(crate) use expect::{Expect, Expected, Who};
+pub(crate) use expect::{Expect, ExpectSort, Who};
 pub(crate) use field::Field;
 pub(crate) use floor::Heading;
 pub use floor::{Floor, Ground};

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::fragment::{Fragment, TableNode};
-use crate::sheet::{Expect, Expected, Link, Name, Who, value};
+use crate::sheet::{Expect, ExpectSort, Link, Name, Who, value};
 
 /// What an error calls the table.
 const WHAT: &str = "an `[[expect]]`";
@@ -12,13 +12,13 @@ pub(crate) fn read(fragment: &Fragment, table: &TableNode) -> Result<Expect, Rea
     if Expect::is_of_order(|key| table.entries.contains_key(key)) {
         let first = read_link(fragment, table, "first")?;
         let then = read_link(fragment, table, "then")?;
-        return Ok(Expect::new(Expected::Order, [first, then]));
+        return Ok(Expect::new(ExpectSort::Order, [first, then]));
     }
     let who = read_who(fragment, table)?;
     let from = read_link(fragment, table, "from")?;
     let to = read_link(fragment, table, "to")?;
     let reaches = fragment.optional(table.entries, "reaches", value::truth)?.unwrap_or(true);
-    Ok(Expect::new(Expected::Route { who, reaches }, [from, to]))
+    Ok(Expect::new(ExpectSort::Route { who, reaches }, [from, to]))
 }
 
 fn read_who(fragment: &Fragment, table: &TableNode) -> Result<Who, ReadError> {

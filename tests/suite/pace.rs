@@ -6,7 +6,7 @@ use crawlspace::unstable::checks::sketch::sheet_text;
 use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::plan::Plan;
 use crawlspace::unstable::sheet::{Place, Rules, ThingKey};
-use crawlspace::unstable::travel::pace::{Pace, Safety};
+use crawlspace::unstable::travel::pace::{Pace, Shelter};
 use crawlspace::unstable::travel::{Body, Cancel, Gates, Mover};
 use serde_json::{Value, json};
 
@@ -257,9 +257,9 @@ fn every_refuge_is_as_near_as_a_plain_search_finds() {
         for pack in plan.packs() {
             let refuge = pace.refuge(pack);
             assert_eq!(refuge.map(|it| it.steps()), plain_refuge(plan, pack));
-            let safety = Safety::from(plan, pack, cancel).unwrap();
-            assert_eq!(safety.refuge.as_ref(), refuge);
-            assert!(refuge.is_none_or(|it| safety.is_safe(plan, it.at())));
+            let shelter = Shelter::from(plan, pack, cancel).unwrap();
+            assert_eq!(shelter.refuge.as_ref(), refuge);
+            assert!(refuge.is_none_or(|it| shelter.is_safe(plan, it.at())));
             found[usize::from(refuge.is_some())] += 1;
         }
     }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Expected, Place, Severity, Who, words};
+use crate::sheet::{Expect, ExpectKey, ExpectSort, Place, Severity, Who, words};
 use crate::travel::play::Plays;
 use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
 
@@ -124,7 +124,7 @@ fn is_about(expect: &Expect, body: &Body) -> bool {
 }
 
 fn expects_a_route(expect: &Expect) -> bool {
-    matches!(expect.expected, Expected::Route { reaches: true, .. })
+    matches!(expect.sort, ExpectSort::Route { reaches: true, .. })
 }
 
 impl Violation for FalseExpectation {

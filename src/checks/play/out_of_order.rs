@@ -3,7 +3,7 @@
 use crate::checks::check::{CheckContext, Findings, Violation};
 use crate::checks::{Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{ExpectKey, Expected, Place, ThingKey, words};
+use crate::sheet::{ExpectKey, ExpectSort, Place, ThingKey, words};
 use crate::travel::play::{self, Method, Solution, Speller, Witness};
 use crate::travel::{Cancel, Cancelled};
 
@@ -31,7 +31,7 @@ pub(crate) fn try_all(plan: &Plan, cancel: &Cancel) -> Result<Vec<OrderTrial>, C
     let mut trials = Vec::new();
     let mut failures = 0;
     for (&key, expect) in sheet.expects.iter() {
-        if expect.expected == Expected::Order
+        if expect.sort == ExpectSort::Order
             && sheet.format.has_expect(expect)
             && let Some(ends) = plan.ends_of(expect)
         {

@@ -3,7 +3,7 @@
 use super::ids::linkable_id;
 use crate::editor::command::{Claim, Count};
 use crate::editor::{Command, Editor, MenuItem, Outcome};
-use crate::sheet::{Expect, Expected, Kind, Link, Place, Thing, Who};
+use crate::sheet::{Expect, ExpectSort, Kind, Link, Place, Thing, Who};
 use crate::travel::{Cancel, Gates, Mover};
 
 pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
@@ -48,7 +48,7 @@ pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
             let key = key.map_or_else(|| draft.add_thing(Thing::expectation_marker(place)), Ok)?;
             linkable_id(draft, rng, key).map(|id| id.link())
         });
-        draft.add_expect(Expect::new(Expected::Route { who, reaches }, [from?, to?]))
+        draft.add_expect(Expect::new(ExpectSort::Route { who, reaches }, [from?, to?]))
     })?;
     editor.say(format!(
         "now expecting that {}{remark}",

@@ -3,7 +3,7 @@
 use super::ids::{linkable_id, thing_meant};
 use crate::editor::command::{Count, FirstArg, PlaceArg, ThenArg};
 use crate::editor::{Command, Editor, Gesture, MenuItem, Outcome};
-use crate::sheet::{Expect, ExpectKey, Expected, Kind, ThingKey, words};
+use crate::sheet::{Expect, ExpectKey, ExpectSort, Kind, ThingKey, words};
 
 pub(crate) fn expect_order(
     editor: &mut Editor,
@@ -87,7 +87,7 @@ fn add(editor: &mut Editor, first: ThingKey, later: &[ThingKey]) -> Outcome<Vec<
         let mut keys = Vec::new();
         for then in later {
             let ends = [first.clone(), linkable_id(draft, rng, *then)?.link()];
-            keys.push(draft.add_expect(Expect::new(Expected::Order, ends))?);
+            keys.push(draft.add_expect(Expect::new(ExpectSort::Order, ends))?);
         }
         Ok(keys)
     })

@@ -4,7 +4,7 @@ use super::{Fact, fact, heading};
 use crate::editor::Editor;
 use crate::plan::Plan;
 use crate::sheet::{
-    DoorRule, Expected, FieldType, Id, Kind, Link, Name, Presser, Thing, ThingKey, WireAction,
+    DoorRule, ExpectSort, FieldType, Id, Kind, Link, Name, Presser, Thing, ThingKey, WireAction,
     WireKind, words,
 };
 use crate::travel::pace;
@@ -170,7 +170,7 @@ fn expected_order(plan: &Plan, key: ThingKey, end: usize) -> String {
     let Some(id) = &thing.id else { return String::new() };
     let mut others = Vec::new();
     for expect in plan.sheet().expects.values() {
-        if expect.expected == Expected::Order && expect.ends[end].as_str() == id.as_str() {
+        if expect.sort == ExpectSort::Order && expect.ends[end].as_str() == id.as_str() {
             others.push(plan.link_name(&expect.ends[1 - end], thing.floor));
         }
     }

@@ -9,7 +9,7 @@ use crate::checks::Revision;
 use crate::plan::Plan;
 use crate::sheet::{Name, Place, ThingKey, words};
 use crate::travel::Stop;
-use crate::travel::pace::{Event, Pace, Safety};
+use crate::travel::pace::{Beat, Pace, Shelter};
 use crate::travel::play::{Fights, Necessity, UnlockOrder};
 
 #[derive(Default)]
@@ -63,8 +63,8 @@ pub struct RefugeReport {
     pub summary: String,
     /// One for each sort of monster in the pack, if there is a refuge.
     pub pursuers: Vec<Pursuer>,
-    safety: Safety,
-    /// The plan that `safety` was found in.
+    shelter: Shelter,
+    /// The plan that `shelter` was found in.
     plan: Plan,
 }
 
@@ -146,11 +146,11 @@ impl PaceReport {
     pub(in crate::editor) fn new(plan: &Plan, revision: Revision, pace: Pace) -> Self {
         let mut texts = Vec::new();
         for row in &pace.rows {
-            let refuge = match (row.event, pace.refuge(row.thing)) {
-                (Event::Fight { .. }, Some(refuge)) => {
+            let refuge = match (row.beat, pace.refuge(row.thing)) {
+                (Beat::Fight { .. }, Some(refuge)) => {
                     Some(format!("refuge in {}", words::count(refuge.steps(), "step")))
                 }
-                (Event::Fight { .. }, None) => Some("no refuge".to_owned()),
+                (Beat::Fight { .. }, None) => Some("no refuge".to_owned()),
                 _ => None,
             };
             texts.push(RowText { title: row.title(plan), refuge });
@@ -171,13 +171,13 @@ impl RefugeReport {
         plan: Plan,
         revision: Revision,
         pack: ThingKey,
-        safety: Safety,
+        shelter: Shelter,
     ) -> Self {
         let thing = plan.thing(pack);
         let describe = |place| plan.sheet().describe(place, thing.floor);
         let named = plan.seen_from(thing, thing.floor);
         let unknown = thing.members.iter().find(|name| !plan.rules().monsters.contains_key(*name));
-        let summary = match (&safety.refuge, unknown) {
+        let summary = match (&shelter.refuge, unknown) {
             (Some(refuge), _) => {
                 let steps = words::count(refuge.steps(), "step");
                 format!("at {}: {steps} from {named}", describe(refuge.at()))
@@ -188,7 +188,7 @@ impl RefugeReport {
             (None, None) => format!("none: {named} can follow wherever the party can go"),
         };
         let mut pursuers = Vec::new();
-        for (body, stop) in &safety.stops {
+        for (body, stop) in &shelter.stops {
             let (fate, reason) = match stop {
                 Some(stop) => {
                     (format!("stopped at {}", describe(stop.at)), stop.reason.message(&plan, body))
@@ -200,15 +200,15 @@ impl RefugeReport {
             };
             pursuers.push(Pursuer { name: body.name.clone(), stop: *stop, fate, reason });
         }
-        Self { revision, pack, summary, pursuers, safety, plan }
+        Self { revision, pack, summary, pursuers, shelter, plan }
     }
 
     /// The party's way from the pack to the refuge. It is empty if there is no refuge.
     pub(crate) fn path(&self) -> &[Place] {
-        self.safety.refuge.as_ref().map_or(&[], |refuge| &refuge.path)
+        self.shelter.refuge.as_ref().map_or(&[], |refuge| &refuge.path)
     }
 
     pub(crate) fn is_safe(&self, place: Place) -> bool {
-        self.plan.sheet().floor(place.floor).is_some() && self.safety.is_safe(&self.plan, place)
+        self.plan.sheet().floor(place.floor).is_some() && self.shelter.is_safe(&self.plan, place)
     }
 }

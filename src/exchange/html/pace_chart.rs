@@ -9,7 +9,7 @@ use super::PageFacts;
 use crate::exchange::svg::link::PageLink;
 use crate::exchange::svg::names;
 use crate::sheet::{Place, Threat, words};
-use crate::travel::pace::{Column, Row};
+use crate::travel::pace::{Column, PaceRow};
 
 const COLUMNS_A_LINE: usize = 60;
 /// In pixels from the top: the tallest bar's top, the line, the signs under it, and the bottom.
@@ -93,7 +93,7 @@ impl PaceChart<'_> {
     /// It is a link to its first row in the replay, if it has any.
     fn column(&self, index: usize) -> Markup {
         let pace = &self.page.pace;
-        let is_here = |row: &&Row| pace.column_of(row.steps, self.columns.len()) == index;
+        let is_here = |row: &&PaceRow| pace.column_of(row.steps, self.columns.len()) == index;
         let rows: Vec<_> = pace.rows.iter().filter(is_here).collect();
         let Some(first) = rows.first() else { return html! {} };
         let column = self.columns[index];

@@ -7,7 +7,7 @@ use super::{PageFacts, about, pace_chart};
 use crate::exchange::svg::link::PageLink;
 use crate::exchange::svg::names;
 use crate::sheet::{ThingKey, words};
-use crate::travel::pace::{Event, Row};
+use crate::travel::pace::{Beat, PaceRow};
 use crate::travel::play::Necessity;
 
 /// The rows after this many are only counted.
@@ -24,7 +24,7 @@ pub(super) fn section(page: &PageFacts) -> Markup {
     };
     let cornered: Vec<_> = pace.cornered().collect();
     let rows = &pace.rows[..pace.rows.len().min(MOST_ROWS)];
-    let floor_of = |row: &Row| play.path[row.steps].floor;
+    let floor_of = |row: &PaceRow| play.path[row.steps].floor;
     html! {
         (pace_chart::draw(page, play.moves.len().div_ceil(STEPS_A_LINE).clamp(1, MOST_LINES)))
         @if let Some(stretch) = pace.stretch_in_words(plan) {
@@ -62,9 +62,9 @@ pub(super) fn section(page: &PageFacts) -> Markup {
     }
 }
 
-fn table_row(page: &PageFacts, row: &Row) -> Markup {
+fn table_row(page: &PageFacts, row: &PaceRow) -> Markup {
     let thing = page.plan.thing(row.thing);
-    let is_fight = matches!(row.event, Event::Fight { .. });
+    let is_fight = matches!(row.beat, Beat::Fight { .. });
     let remark = row.remark();
     html! {
         tr.aside[row.aside.is_some()] {
@@ -72,7 +72,7 @@ fn table_row(page: &PageFacts, row: &Row) -> Markup {
                 (link(Some(PageLink::Move { play: 0, moves: row.steps }), &row.steps.to_string()))
             }
             td {
-                i class={ "sign " (sign_of(row.event)) } title=(row.event.name()) {}
+                i class={ "sign " (sign_of(row.beat)) } title=(row.beat.name()) {}
                 (page.thing_link_saying(row.thing, &sentence_case(&names::of_thing(page.plan, thing))))
                 (about::contents(page, thing))
                 small {
@@ -82,17 +82,17 @@ fn table_row(page: &PageFacts, row: &Row) -> Markup {
                     @else if is_fight { " · no refuge" }
                 }
             }
-            td { @if let Event::Fight { threat, .. } = row.event { (threat) } }
+            td { @if let Beat::Fight { threat, .. } = row.beat { (threat) } }
             td { (row.loot.taken) "/" (row.loot.offered) }
         }
     }
 }
 
 /// The class that gives an event its sign, as in the chart's legend.
-fn sign_of(event: Event) -> &'static str {
-    match event {
-        Event::Fight { necessity: Necessity::Forced, .. } => "forced",
-        Event::Fight { .. } => "optional",
+fn sign_of(beat: Beat) -> &'static str {
+    match beat {
+        Beat::Fight { necessity: Necessity::Forced, .. } => "forced",
+        Beat::Fight { .. } => "optional",
         other => other.name(),
     }
 }

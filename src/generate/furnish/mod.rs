@@ -18,7 +18,7 @@ use super::layout::{FloorLayout, RoomNumber, TunnelKind};
 use super::names::{KeyTypes, WordPool};
 use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{
-    Class, Expect, ExpectKey, Expected, FloorKey, Heading, Id, Kind, Place, Thing, Who,
+    Class, Expect, ExpectKey, ExpectSort, FloorKey, Heading, Id, Kind, Place, Thing, Who,
 };
 use room::{CarvedRoom, PlacedPack, RoomPart};
 use wiring::FittedThing;
@@ -159,7 +159,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             && pack.leader_class > largest
         {
             let who = Who::Monster(pack.members[0].clone());
-            let shut_in = Expected::Route { who, reaches: false };
+            let shut_in = ExpectSort::Route { who, reaches: false };
             let expect = Expect::new(shut_in, [id.link(), arrival.link()]);
             self.draft.put_expect(ExpectKey::fresh(), Some(expect));
         }

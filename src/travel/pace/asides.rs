@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::walks::{Next, Walks};
-use super::{Aside, Event, Row};
+use super::{Aside, Beat, PaceRow};
 use crate::plan::Plan;
 use crate::sheet::ThingKey;
 use crate::travel::play::{Fights, Playthrough, UnlockOrder};
@@ -19,7 +19,7 @@ struct Part {
     /// Its part of the play's path.
     steps: Range<usize>,
     /// What can first be reached from it.
-    asides: BTreeMap<ThingKey, Event>,
+    asides: BTreeMap<ThingKey, Beat>,
 }
 
 /// Adds them to the rows of the play, and gives every row its stage.
@@ -29,17 +29,17 @@ pub(super) fn add(
     play: &Playthrough,
     order: &UnlockOrder,
     walks: &mut Walks,
-    rows: &mut Vec<Row>,
+    rows: &mut Vec<PaceRow>,
     cancel: &Cancel,
 ) -> Result<(), Cancelled> {
     let mut parts = parts_of(play, order);
     let met: BTreeSet<_> = rows.iter().map(|row| row.thing).collect();
     for &key in plan.sheet().things.keys().filter(|key| !met.contains(key)) {
-        if let Some(event) = Event::of_meeting(plan, fights, key)
+        if let Some(beat) = Beat::of_meeting(plan, fights, key)
             && let Some(stage) = first_stage(plan, order, key)
         {
             let index = parts.partition_point(|part| part.stage < stage).min(parts.len() - 1);
-            parts[index].asides.insert(key, event);
+            parts[index].asides.insert(key, beat);
         }
     }
     if let Some(last) = parts.last_mut() {
@@ -54,7 +54,7 @@ pub(super) fn add(
     }
     rows.sort_by_key(|row| {
         let detour = row.aside.map(|aside| aside.steps.unwrap_or(usize::MAX));
-        (row.steps, row.event == Event::Exit, detour)
+        (row.steps, row.beat == Beat::Exit, detour)
     });
     Ok(())
 }
@@ -84,7 +84,7 @@ impl Part {
         order: &UnlockOrder,
         walks: &mut Walks,
         cancel: &Cancel,
-    ) -> Result<Vec<Row>, Cancelled> {
+    ) -> Result<Vec<PaceRow>, Cancelled> {
         let origins = &play.path[self.steps.clone()];
         let wanted = plan.by_meeting_place(&Vec::from_iter(self.asides.keys().copied()));
         let mut found = Vec::new();
@@ -93,23 +93,26 @@ impl Part {
                 return Next::TurnBack;
             }
             for key in wanted.get(&place).into_iter().flatten() {
-                found.extend(self.asides.remove(key).map(|event| (*key, event, spot)));
+                found.extend(self.asides.remove(key).map(|beat| (*key, beat, spot)));
             }
             if self.asides.is_empty() { Next::Stop } else { Next::GoOn }
         })?;
 
         let mut rows = Vec::new();
-        for (key, event, spot) in found {
+        for (key, beat, spot) in found {
             let way = walks.way_to(spot);
             let turning = origins.iter().position(|place| *place == way[0]).unwrap_or(0);
             let aside =
                 Aside { steps: Some(way.len() - 1), can_return: walks.can_return_from(spot) };
-            let row = Row::new(plan, self.steps.start + turning, key, event);
-            rows.push(Row { aside: Some(aside), ..row });
+            let row = PaceRow::new(plan, self.steps.start + turning, key, beat);
+            rows.push(PaceRow { aside: Some(aside), ..row });
         }
-        for (key, event) in self.asides {
+        for (key, beat) in self.asides {
             let aside = Aside { steps: None, can_return: false };
-            rows.push(Row { aside: Some(aside), ..Row::new(plan, self.steps.start, key, event) });
+            rows.push(PaceRow {
+                aside: Some(aside),
+                ..PaceRow::new(plan, self.steps.start, key, beat)
+            });
         }
         Ok(rows)
     }

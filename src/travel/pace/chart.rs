@@ -1,6 +1,6 @@
 //! The pace cut into columns of equal steps, for a chart of any width.
 
-use super::{Event, Pace};
+use super::{Beat, Pace};
 use crate::sheet::Threat;
 use crate::travel::play::Necessity;
 
@@ -22,13 +22,13 @@ impl Pace {
         let mut columns = vec![Column::default(); count];
         for row in &self.rows {
             let Some(column) = columns.get_mut(self.column_of(row.steps, count)) else { break };
-            match row.event {
-                Event::Fight { threat, necessity: Necessity::Forced } => column.forced += threat,
-                Event::Fight { threat, .. } => column.optional += threat,
-                Event::Rest => column.has_rest = true,
-                Event::Loot => column.has_loot = true,
-                Event::TimedGate { .. } => column.has_timed_gate = true,
-                Event::Start | Event::Exit => {}
+            match row.beat {
+                Beat::Fight { threat, necessity: Necessity::Forced } => column.forced += threat,
+                Beat::Fight { threat, .. } => column.optional += threat,
+                Beat::Rest => column.has_rest = true,
+                Beat::Loot => column.has_loot = true,
+                Beat::TimedGate { .. } => column.has_timed_gate = true,
+                Beat::Start | Beat::Exit => {}
             }
         }
         columns

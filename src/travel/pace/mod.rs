@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 pub(crate) use chart::Column;
 pub(crate) use refuge::Refuge;
-pub use refuge::Safety;
-pub(crate) use stretch::Stretch;
+pub use refuge::Shelter;
+pub(crate) use stretch::StretchWithoutRest;
 use walks::Walks;
 
 use super::play::{Fights, Necessity, Playthrough, UnlockOrder};
@@ -29,20 +29,20 @@ pub struct Pace {
     /// The play that it follows, or why there is none.
     pub play: Result<Arc<Playthrough>, String>,
     /// In the order of the play. There are none without one.
-    pub rows: Vec<Row>,
+    pub rows: Vec<PaceRow>,
     /// The longest stretch with no rest.
-    pub longest_stretch: Option<Stretch>,
+    pub longest_stretch: Option<StretchWithoutRest>,
     refuges: BTreeMap<ThingKey, Refuge>,
 }
 
 /// Something that the play comes to, or could turn aside for.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Row {
+pub struct PaceRow {
     /// How many moves the play has made by then.
     pub steps: usize,
     pub thing: ThingKey,
     pub place: Place,
-    pub event: Event,
+    pub beat: Beat,
     /// `None` if the play itself comes to it.
     pub aside: Option<Aside>,
     /// The stage of the [order of unlocking](UnlockOrder) in which it can first be reached, from 0.
@@ -52,7 +52,7 @@ pub struct Row {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Event {
+pub enum Beat {
     Start,
     Fight {
         threat: Threat,
@@ -150,7 +150,7 @@ impl Pace {
             asides::add(plan, &self.fights, play, order, walks, &mut self.rows, cancel)?;
         }
         count_loot(plan, &mut self.rows);
-        self.longest_stretch = Stretch::longest(&self.rows);
+        self.longest_stretch = StretchWithoutRest::longest(&self.rows);
         Ok(self)
     }
 
@@ -161,19 +161,19 @@ impl Pace {
     /// The forced fights that have no refuge, in the order of the play.
     pub fn cornered(&self) -> impl Iterator<Item = ThingKey> {
         let is_forced = |pack: &ThingKey| self.fights.necessity(*pack) == Some(Necessity::Forced);
-        let fights = self.rows.iter().filter(|row| matches!(row.event, Event::Fight { .. }));
+        let fights = self.rows.iter().filter(|row| matches!(row.beat, Beat::Fight { .. }));
         fights.map(|row| row.thing).filter(is_forced).filter(|pack| self.refuge(*pack).is_none())
     }
 }
 
-impl Row {
-    fn new(plan: &Plan, steps: usize, thing: ThingKey, event: Event) -> Self {
+impl PaceRow {
+    fn new(plan: &Plan, steps: usize, thing: ThingKey, beat: Beat) -> Self {
         let place = plan.thing(thing).place();
-        Self { steps, thing, place, event, aside: None, stage: None, loot: Loot::default() }
+        Self { steps, thing, place, beat, aside: None, stage: None, loot: Loot::default() }
     }
 }
 
-impl Event {
+impl Beat {
     /// What meeting a thing is to the pace, if it is anything.
     fn of_meeting(plan: &Plan, fights: &Fights, key: ThingKey) -> Option<Self> {
         let thing = plan.thing(key);
@@ -200,7 +200,7 @@ fn loot_in(plan: &Plan, thing: &Thing) -> usize {
     }
 }
 
-fn count_loot(plan: &Plan, rows: &mut [Row]) {
+fn count_loot(plan: &Plan, rows: &mut [PaceRow]) {
     let mut loot = Loot::default();
     for row in rows {
         let found = loot_in(plan, plan.thing(row.thing));

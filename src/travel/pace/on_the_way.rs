@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Event, Row};
+use super::{Beat, PaceRow};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, ThingKey};
 use crate::travel::play::{Fights, Happening, PartyMove, Playthrough};
@@ -10,9 +10,9 @@ use crate::travel::play::{Fights, Happening, PartyMove, Playthrough};
 /// A gate that stays as it is for longer than this is not hurrying anybody.
 const MOST_SPARE: usize = 1_000;
 
-pub(super) fn rows(plan: &Plan, fights: &Fights, play: &Playthrough) -> Vec<Row> {
+pub(super) fn rows(plan: &Plan, fights: &Fights, play: &Playthrough) -> Vec<PaceRow> {
     let mut rows =
-        Vec::from_iter(plan.start().map(|(key, _)| Row::new(plan, 0, key, Event::Start)));
+        Vec::from_iter(plan.start().map(|(key, _)| PaceRow::new(plan, 0, key, Beat::Start)));
     let timers = play.machine.timers().iter();
     let timed: BTreeSet<_> = timers.flat_map(|timer| plan.gates_moved_by(*timer)).collect();
     let mut happenings = play.happenings.iter().peekable();
@@ -22,19 +22,19 @@ pub(super) fn rows(plan: &Plan, fights: &Fights, play: &Playthrough) -> Vec<Row>
         }
         while let Some((_, happening)) = happenings.next_if(|(count, _)| *count == steps) {
             if let Happening::Fired(key) = *happening
-                && let Some(event) = Event::of_meeting(plan, fights, key)
+                && let Some(beat) = Beat::of_meeting(plan, fights, key)
             {
-                rows.push(Row::new(plan, steps, key, event));
+                rows.push(PaceRow::new(plan, steps, key, beat));
             }
         }
         let has_just_come = steps == 0 || play.path[steps - 1] != place;
         if let Some(rest) = thing_at(plan, place, Kind::Rest).filter(|_| has_just_come) {
-            rows.push(Row::new(plan, steps, rest, Event::Rest));
+            rows.push(PaceRow::new(plan, steps, rest, Beat::Rest));
         }
     }
     let steps = play.moves.len();
     let exit = thing_at(plan, play.path[steps], Kind::Exit);
-    rows.extend(exit.map(|exit| Row::new(plan, steps, exit, Event::Exit)));
+    rows.extend(exit.map(|exit| PaceRow::new(plan, steps, exit, Beat::Exit)));
     rows
 }
 
@@ -49,7 +49,7 @@ fn timed_gate(
     play: &Playthrough,
     steps: usize,
     timed: &BTreeSet<ThingKey>,
-) -> Option<Row> {
+) -> Option<PaceRow> {
     let from = play.path[steps - 1];
     let party_move = play.moves[steps - 1];
     let onto = party_move.target(plan, from)?;
@@ -62,7 +62,7 @@ fn timed_gate(
     gates.retain(|gate| timed.contains(gate));
     let spares = gates.into_iter().filter_map(|gate| Some((spare(plan, play, steps, gate)?, gate)));
     let (spare, gate) = spares.min()?;
-    Some(Row::new(plan, steps, gate, Event::TimedGate { spare }))
+    Some(PaceRow::new(plan, steps, gate, Beat::TimedGate { spare }))
 }
 
 /// How long the party could wait before the move that makes so many, and still fare the same at a

@@ -18,7 +18,7 @@ pub struct Refuge {
 }
 
 /// All that there is to say about running from one pack.
-pub struct Safety {
+pub struct Shelter {
     pub refuge: Option<Refuge>,
     /// Each sort of monster in the pack, with what keeps it from the refuge. It is empty if there is
     /// no refuge.
@@ -68,7 +68,7 @@ impl Refuge {
     }
 }
 
-impl Safety {
+impl Shelter {
     pub fn from(plan: &Plan, pack: ThingKey, cancel: &Cancel) -> Result<Self, Cancelled> {
         let blocks = Blocks::however_many(plan, cancel)?;
         let mut bodies = Body::monsters(plan.rules());

@@ -4,11 +4,11 @@
 //! come back the same way. Those steps count in the stretches before and after it, and it turns
 //! aside only where that makes the longest stretch shorter.
 
-use super::{Aside, Event, Row};
+use super::{Aside, Beat, PaceRow};
 use crate::sheet::Threat;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stretch {
+pub struct StretchWithoutRest {
     /// The rows that it lies between, by their indices. Each is a rest, the start or the exit.
     pub from: usize,
     pub to: usize,
@@ -27,8 +27,8 @@ struct Halt {
     longest: (usize, usize, usize),
 }
 
-impl Stretch {
-    pub(super) fn longest(rows: &[Row]) -> Option<Self> {
+impl StretchWithoutRest {
+    pub(super) fn longest(rows: &[PaceRow]) -> Option<Self> {
         let mut halts: Vec<Halt> = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let Some(detour) = detour_to_halt(row) else { continue };
@@ -45,7 +45,7 @@ impl Stretch {
 
         let mut stretch = Self { from, to, steps, fights: 0, threat: Threat::default() };
         for row in rows[from..to].iter().filter(|row| row.aside.is_none()) {
-            if let Event::Fight { threat, .. } = row.event {
+            if let Beat::Fight { threat, .. } = row.beat {
                 stretch.fights += 1;
                 stretch.threat += threat;
             }
@@ -55,10 +55,10 @@ impl Stretch {
 }
 
 /// `None` if a stretch cannot end there.
-fn detour_to_halt(row: &Row) -> Option<usize> {
-    match (row.event, row.aside) {
-        (Event::Start | Event::Rest | Event::Exit, None) => Some(0),
-        (Event::Rest, Some(Aside { steps, can_return: true })) => steps,
+fn detour_to_halt(row: &PaceRow) -> Option<usize> {
+    match (row.beat, row.aside) {
+        (Beat::Start | Beat::Rest | Beat::Exit, None) => Some(0),
+        (Beat::Rest, Some(Aside { steps, can_return: true })) => steps,
         _ => None,
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct Walks<'a> {
     body: &'a Body,
     /// For each square of the floors that it has come to, its spot plus one, or 0.
     numbers: FxHashMap<FloorKey, Vec<u32>>,
-    spots: Vec<Spot>,
+    spots: Vec<WalkSpot>,
     /// The spots that moves lead to.
     onward: Vec<SpotId>,
     /// The number of the search under way.
@@ -25,7 +25,7 @@ pub(super) struct Walks<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct SpotId(u32);
 
-struct Spot {
+struct WalkSpot {
     place: Place,
     /// Its part of [`Walks::onward`], once that is known.
     onward: Option<Range<usize>>,
@@ -157,7 +157,7 @@ impl<'a> Walks<'a> {
         let number = &mut numbers[size.index(place.square)?];
         if *number == 0 {
             let id = SpotId(self.spots.len() as u32);
-            self.spots.push(Spot { place, onward: None, search: 0, came_from: id });
+            self.spots.push(WalkSpot { place, onward: None, search: 0, came_from: id });
             *number = id.0 + 1;
         }
         Some(SpotId(*number - 1))

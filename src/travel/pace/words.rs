@@ -1,11 +1,11 @@
 //! The pace in words, as the command line, the editor and the page all say it.
 
-use super::{Event, Pace, Row, Stretch};
+use super::{Beat, Pace, PaceRow, StretchWithoutRest};
 use crate::plan::Plan;
 use crate::sheet::{Name, Thing, words};
 use crate::travel::play::Necessity;
 
-impl Event {
+impl Beat {
     /// One word for it.
     pub fn name(self) -> &'static str {
         match self {
@@ -19,7 +19,7 @@ impl Event {
     }
 }
 
-impl Row {
+impl PaceRow {
     /// Its thing, and what that holds: `the pack "Watch": 2 goblins and an ogre`.
     pub fn title(&self, plan: &Plan) -> String {
         let thing = plan.thing(self.thing);
@@ -32,12 +32,12 @@ impl Row {
     /// What else there is to say: `optional, 12 steps aside`, or `2 moves to spare`.
     pub fn remark(&self) -> String {
         let mut parts = Vec::new();
-        match self.event {
-            Event::Fight { necessity, .. } => parts.push(necessity.name().to_owned()),
-            Event::TimedGate { spare } => {
+        match self.beat {
+            Beat::Fight { necessity, .. } => parts.push(necessity.name().to_owned()),
+            Beat::TimedGate { spare } => {
                 parts.push(format!("{} to spare", words::count(spare, "move")))
             }
-            Event::Start | Event::Rest | Event::Loot | Event::Exit => {}
+            Beat::Start | Beat::Rest | Beat::Loot | Beat::Exit => {}
         }
         if let Some(aside) = self.aside {
             parts.push(match aside.steps {
@@ -72,10 +72,10 @@ impl Pace {
 
     /// `40 steps from the start to the rest at 3,3, with 2 fights of threat 9`.
     pub fn stretch_in_words(&self, plan: &Plan) -> Option<String> {
-        let Stretch { from, to, steps, fights, threat } = self.longest_stretch?;
-        let [from, to] = [from, to].map(|index| match self.rows[index].event {
-            Event::Start => "the start".to_owned(),
-            Event::Exit => "the exit".to_owned(),
+        let StretchWithoutRest { from, to, steps, fights, threat } = self.longest_stretch?;
+        let [from, to] = [from, to].map(|index| match self.rows[index].beat {
+            Beat::Start => "the start".to_owned(),
+            Beat::Exit => "the exit".to_owned(),
             _ => plan.located(plan.thing(self.rows[index].thing)),
         });
         let fights = match fights {

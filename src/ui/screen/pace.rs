@@ -8,7 +8,7 @@ use crate::editor::command::{Count, RowStep};
 use crate::editor::{Command, Editor, Mouse, PaceReport};
 use crate::look::{Glyph, Role};
 use crate::sheet::words;
-use crate::travel::pace::{Aside, Event, Row};
+use crate::travel::pace::{Aside, Beat, PaceRow};
 use crate::travel::play::Necessity;
 
 /// The height of the panel on a screen that has room for all of it.
@@ -135,11 +135,11 @@ fn draw_table(
             canvas.fill(line, plain);
         }
         for (field, columns) in &fields {
-            let role = match (field, row.event) {
-                (PaceField::What, Event::Fight { necessity: Necessity::Optional, .. }) => plain,
-                (PaceField::What, Event::Fight { necessity, .. }) => role_of(necessity),
-                (PaceField::What, Event::Rest) => Role::Good,
-                (PaceField::What, Event::TimedGate { spare: 0 }) => Role::Warning,
+            let role = match (field, row.beat) {
+                (PaceField::What, Beat::Fight { necessity: Necessity::Optional, .. }) => plain,
+                (PaceField::What, Beat::Fight { necessity, .. }) => role_of(necessity),
+                (PaceField::What, Beat::Rest) => Role::Good,
+                (PaceField::What, Beat::TimedGate { spare: 0 }) => Role::Warning,
                 _ => plain,
             };
             canvas.write(&mut line, &field.padded(&field.text(editor, row), *columns), role);
@@ -148,9 +148,8 @@ fn draw_table(
         let title = text.title.strip_prefix("the ").unwrap_or(&text.title);
         canvas.write(&mut line, &format!("  {title}"), plain);
         if let Some(refuge) = text.refuge.as_ref().filter(|it| width(it) + 2 <= line.width) {
-            let is_cornered =
-                matches!(row.event, Event::Fight { necessity: Necessity::Forced, .. })
-                    && report.pace.refuge(row.thing).is_none();
+            let is_cornered = matches!(row.beat, Beat::Fight { necessity: Necessity::Forced, .. })
+                && report.pace.refuge(row.thing).is_none();
             let role = if is_cornered { Role::Warning } else { Role::Muted };
             canvas.write(&mut line, &format!("  {refuge}"), role);
         }
@@ -162,8 +161,8 @@ impl PaceField {
         ["step", "aside", "stage", "loot", "what  threat", "at"][self as usize]
     }
 
-    fn text(self, editor: &Editor, row: &Row) -> String {
-        match (self, row.event) {
+    fn text(self, editor: &Editor, row: &PaceRow) -> String {
+        match (self, row.beat) {
             (Self::Step, _) => row.steps.to_string(),
             (Self::Aside, _) => match row.aside {
                 None => String::new(),
@@ -172,10 +171,10 @@ impl PaceField {
             },
             (Self::Stage, _) => row.stage.map(|it| (it + 1).to_string()).unwrap_or_default(),
             (Self::Loot, _) => format!("{}/{}", row.loot.taken, row.loot.offered),
-            (Self::What, Event::Fight { threat, necessity }) => {
+            (Self::What, Beat::Fight { threat, necessity }) => {
                 format!("{:<8} {:>3}", necessity.name(), threat.to_string())
             }
-            (Self::What, Event::TimedGate { spare }) => format!("{spare} to spare"),
+            (Self::What, Beat::TimedGate { spare }) => format!("{spare} to spare"),
             (Self::What, event) => event.name().to_owned(),
             // A stale row may be on a floor that is gone.
             (Self::At, _) if editor.sheet().floor(row.place.floor).is_none() => String::new(),

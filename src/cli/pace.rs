@@ -86,10 +86,7 @@ fn cells(plan: &Plan, pace: &Pace, row: &PaceRow) -> [String; 8] {
     let mut title = row.title(plan);
     if let Beat::Fight { threat: total, .. } = row.beat {
         threat = total.to_string();
-        title += &match pace.refuge(row.thing) {
-            Some(refuge) => format!("; refuge in {}", words::count(refuge.steps(), "step")),
-            None => "; no refuge".to_owned(),
-        };
+        title += &format!("; {}", pace.refuge_in_words(plan, row.thing));
     }
     let at = match plan.sheet().floors.len() {
         1 => row.place.square.to_string(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::plan::Plan;
-use crate::sheet::{Name, Place, words};
+use crate::sheet::{Place, words};
 use crate::travel::chase::{Chase, Member};
 
 /// The monsters that are on one square and in one state.
@@ -38,11 +38,8 @@ impl CrowdState {
 impl Crowd<'_> {
     /// Each sort of monster in it, as `rat` or `2 goblins`, with how many that is.
     pub(crate) fn names(&self) -> Vec<(String, usize)> {
-        let name = |(name, count): (&Name, usize)| match count {
-            1 => (name.to_string(), count),
-            _ => (words::count(count, name.as_str()), count),
-        };
-        tally(self.members.iter().copied()).into_iter().map(name).collect()
+        let sorts = words::tally(self.members.iter().map(|member| member.body.name.as_str()));
+        sorts.into_iter().map(|(name, count)| (words::bare_or_count(count, name), count)).collect()
     }
 }
 
@@ -78,7 +75,7 @@ pub(crate) fn catchers(chase: &Chase) -> Option<String> {
     const MOST_SORTS: usize = 3;
     let catchers: Vec<_> = chase.chasers().filter(|member| member.has_caught).collect();
     let largest = catchers.iter().max_by_key(|member| (member.body.class, member.body.height))?;
-    let sorts = tally(catchers.iter().copied());
+    let sorts = words::tally(catchers.iter().map(|member| &member.body.name));
     if sorts.len() > MOST_SORTS {
         let others = words::large_count(catchers.len() - 1, "other");
         return Some(format!("the {} and {others}", largest.body.name));
@@ -87,16 +84,4 @@ pub(crate) fn catchers(chase: &Chase) -> Option<String> {
         1 => format!("the {name}"),
         _ => words::count(count, name.as_str()),
     })))
-}
-
-/// How many there are of each monster, in the order in which they first come.
-fn tally<'a>(members: impl Iterator<Item = &'a Member>) -> Vec<(&'a Name, usize)> {
-    let mut counts: Vec<(&Name, usize)> = Vec::new();
-    for member in members {
-        match counts.iter_mut().find(|(name, _)| **name == member.body.name) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((&member.body.name, 1)),
-        }
-    }
-    counts
 }

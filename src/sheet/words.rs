@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::hash::Hash;
+
+use indexmap::IndexMap;
 
 use super::ValueError;
 
@@ -114,6 +117,29 @@ pub(crate) fn large_count(number: usize, noun: &str) -> String {
         text.insert(at, ',');
     }
     text
+}
+
+/// Each item once, in the order in which they first come, with how often it does.
+pub(crate) fn tally<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> IndexMap<T, usize> {
+    let mut counts = IndexMap::new();
+    for item in items {
+        *counts.entry(item).or_default() += 1;
+    }
+    counts
+}
+
+/// `rat`, or `2 rats`.
+pub(crate) fn bare_or_count(number: usize, noun: &str) -> String {
+    if number == 1 { noun.to_owned() } else { count(number, noun) }
+}
+
+/// `2 gems and an iron key`, from a noun for each of them.
+pub(crate) fn inventory(nouns: impl IntoIterator<Item = String>) -> String {
+    let some = |(noun, number): (String, usize)| match number {
+        1 => one(&noun),
+        _ => count(number, &noun),
+    };
+    list(tally(nouns).into_iter().map(some))
 }
 
 /// `a`, `a and b`, `a, b and c`; past six, the rest are counted.

@@ -170,7 +170,7 @@ fn the_moves_to_spare_are_the_timer_less_the_way() {
 fn a_longer_timer_gives_only_more_moves_to_spare() {
     let options = Options { floors: 4, puzzles: true, ..Options::new(1) };
     let game = Dungeon::new(&options, &Rules::built_in()).unwrap().text;
-    for (text, moves, most) in [(sample("raven-keep"), 8, 6), (&game, 3, 22)] {
+    for (text, moves, most) in [(sample("raven-keep"), 8, 6), (&game, 4, 22)] {
         let spare_with = |more: u64| {
             let longer = format!("\nmoves = {}\n", moves + more);
             let folder = Folder::new();
@@ -197,6 +197,12 @@ fn threat_follows_the_class_unless_the_rules_say_otherwise() {
     assert_eq!(faults(&checked), ["unknown-key"]);
     let message = checked.faults().next().unwrap().message().text;
     assert!(message.ends_with("it takes a number from 0 to 1,000,000"), "{message}");
+}
+
+#[test]
+fn a_monster_that_the_rules_lack_is_named() {
+    let table = on_sketch("pace", &LOOP.replace("\"ogre\"", "\"orge\""), &[]).out;
+    assert!(table.contains("an orge and 2 rats; the rules have no `orge`"), "{table}");
 }
 
 #[test]

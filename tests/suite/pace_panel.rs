@@ -150,7 +150,7 @@ fn the_pace_waits_for_the_checks_and_the_old_one_is_dimmed_meanwhile() {
     Cancel::never(|cancel| stale.run(cancel, |answer| editor.accept_pace(answer)));
     assert!(look_of(&mut editor, &theme, "1 forced fight").contains(Modifier::DIM));
     assert_eq!(editor.type_line("pace-row 5").unwrap_err(), "that thing is gone");
-    assert!(settled(&mut editor, 80, 24).contains("0 forced fights"));
+    assert!(settled(&mut editor, 80, 24).contains("no forced fights"));
 }
 
 #[test]

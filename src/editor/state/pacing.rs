@@ -32,8 +32,8 @@ pub struct Pacing {
 pub struct FightReport {
     pub revision: Revision,
     pub fights: Arc<Fights>,
-    /// Each pack that has members.
-    packs: Vec<(Place, Necessity)>,
+    /// Each pack that has members, by the squares where the party meets it.
+    packs: Vec<(Vec<Place>, Necessity)>,
 }
 
 /// The pace at one revision.
@@ -112,7 +112,7 @@ impl FightReport {
             if let Some(necessity) = fights.necessity(key)
                 && !pack.members.is_empty()
             {
-                packs.push((pack.place(), necessity));
+                packs.push((plan.meeting_places(key).collect(), necessity));
             }
         }
         Self { revision, fights, packs }
@@ -127,8 +127,9 @@ impl FightReport {
     ) -> Vec<Vec<(Necessity, usize)>> {
         let sorts = [Necessity::Forced, Necessity::Optional, Necessity::NotProven];
         let mut counts = vec![sorts.map(|sort| (sort, 0)).to_vec(); stages];
-        for (place, necessity) in &self.packs {
-            let stage = order.stage(*place).and_then(|stage| counts.get_mut(stage));
+        for (places, necessity) in &self.packs {
+            let stage =
+                order.first_stage(places.iter().copied()).and_then(|stage| counts.get_mut(stage));
             for (sort, count) in stage.into_iter().flatten() {
                 if sort == necessity {
                     *count += 1;
@@ -146,11 +147,8 @@ impl PaceReport {
     pub(in crate::editor) fn new(plan: &Plan, revision: Revision, pace: Pace) -> Self {
         let mut texts = Vec::new();
         for row in &pace.rows {
-            let refuge = match (row.beat, pace.refuge(row.thing)) {
-                (Beat::Fight { .. }, Some(refuge)) => {
-                    Some(format!("refuge in {}", words::count(refuge.steps(), "step")))
-                }
-                (Beat::Fight { .. }, None) => Some("no refuge".to_owned()),
+            let refuge = match row.beat {
+                Beat::Fight { .. } => Some(pace.refuge_in_words(plan, row.thing)),
                 _ => None,
             };
             texts.push(RowText { title: row.title(plan), refuge });

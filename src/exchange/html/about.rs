@@ -45,9 +45,9 @@ pub(super) fn cards(page: &PageFacts) -> Result<Markup, String> {
 /// Each kind of monster in a pack, with its size.
 fn members(page: &PageFacts, pack: &Thing) -> Markup {
     html! {
-        @for (name, count) in names::tally(&pack.members) {
+        @for (name, count) in words::tally(&pack.members) {
             div {
-                (names::counted(name, count)) " "
+                (words::bare_or_count(count, name.as_str())) " "
                 small {
                     @match Body::monster(page.plan.rules(), name) {
                         Some(body) => (body.measurements()),
@@ -73,10 +73,7 @@ pub(super) fn contents(page: &PageFacts, thing: &Thing) -> String {
 
 /// `2 gems and an iron key`.
 fn items(page: &PageFacts, types: &[Name]) -> String {
-    words::list(names::tally(types).into_iter().map(|(key_type, count)| {
-        let item = page.plan.item_name(key_type);
-        if count == 1 { words::one(&item) } else { words::count(count, &item) }
-    }))
+    words::inventory(types.iter().map(|key_type| page.plan.item_name(key_type)))
 }
 
 impl ThingCard<'_> {

@@ -1,9 +1,7 @@
 //! What the picture and the page call things, for a reader who has never seen the sheet.
 
-use indexmap::IndexMap;
-
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Id, Kind, Name, Place, Sheet, Thing, words};
+use crate::sheet::{Id, Kind, Place, Sheet, Thing, words};
 
 pub(crate) fn of_sheet(sheet: &Sheet) -> Option<&str> {
     not_blank(sheet.name.as_deref())
@@ -67,21 +65,8 @@ pub(crate) fn on_the_map(plan: &Plan, thing: &Thing) -> Vec<String> {
 
 /// `2 goblins and rat`.
 pub(crate) fn of_members(pack: &Thing) -> String {
-    words::list(tally(&pack.members).into_iter().map(|(name, count)| counted(name, count)))
-}
-
-/// `rat`, or `2 rats`.
-pub(crate) fn counted(name: &Name, count: usize) -> String {
-    if count == 1 { name.to_string() } else { words::count(count, name.as_str()) }
-}
-
-/// Each name once, with how often it stands in the list.
-pub(crate) fn tally(names: &[Name]) -> IndexMap<&Name, usize> {
-    let mut counts = IndexMap::new();
-    for name in names {
-        *counts.entry(name).or_default() += 1;
-    }
-    counts
+    let sorts = words::tally(&pack.members).into_iter();
+    words::list(sorts.map(|(name, count)| words::bare_or_count(count, name.as_str())))
 }
 
 /// Where stairs, a pit or a teleporter lead.

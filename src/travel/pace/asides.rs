@@ -36,7 +36,7 @@ pub(super) fn add(
     let met: BTreeSet<_> = rows.iter().map(|row| row.thing).collect();
     for &key in plan.sheet().things.keys().filter(|key| !met.contains(key)) {
         if let Some(beat) = Beat::of_meeting(plan, fights, key)
-            && let Some(stage) = first_stage(plan, order, key)
+            && let Some(stage) = order.first_stage(plan.meeting_places(key))
         {
             let index = parts.partition_point(|part| part.stage < stage).min(parts.len() - 1);
             parts[index].asides.insert(key, beat);
@@ -50,18 +50,13 @@ pub(super) fn add(
         rows.extend(part.rows(plan, play, order, walks, cancel)?);
     }
     for row in rows.iter_mut() {
-        row.stage = first_stage(plan, order, row.thing);
+        row.stage = order.first_stage(plan.meeting_places(row.thing));
     }
     rows.sort_by_key(|row| {
         let detour = row.aside.map(|aside| aside.steps.unwrap_or(usize::MAX));
         (row.steps, row.beat == Beat::Exit, detour)
     });
     Ok(())
-}
-
-/// `None` if no play gets to it.
-pub(crate) fn first_stage(plan: &Plan, order: &UnlockOrder, thing: ThingKey) -> Option<usize> {
-    plan.meeting_places(thing).filter_map(|place| order.stage(place)).min()
 }
 
 fn parts_of(play: &Playthrough, order: &UnlockOrder) -> Vec<Part> {

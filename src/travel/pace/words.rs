@@ -2,7 +2,7 @@
 
 use super::{Beat, Pace, PaceRow, StretchWithoutRest};
 use crate::plan::Plan;
-use crate::sheet::{Name, Thing, words};
+use crate::sheet::{Thing, ThingKey, words};
 use crate::travel::play::Necessity;
 
 impl Beat {
@@ -50,7 +50,7 @@ impl PaceRow {
 }
 
 impl Pace {
-    /// `195 steps, with 3 forced fights and 2 optional ones`, or why there is no play.
+    /// `195 steps, with 3 forced fights and 2 optional`, or why there is no play.
     pub fn summary(&self, plan: &Plan) -> String {
         let play = match &self.play {
             Ok(play) => play,
@@ -61,13 +61,27 @@ impl Pace {
         let count = |necessity| {
             packs.iter().filter(|pack| self.fights.necessity(**pack) == Some(necessity)).count()
         };
-        let mut fights = vec![words::count(count(Necessity::Forced), "forced fight")];
+        let mut fights = vec![match count(Necessity::Forced) {
+            _ if packs.is_empty() => "no fights".to_owned(),
+            0 => "no forced fights".to_owned(),
+            forced => words::count(forced, "forced fight"),
+        }];
         for necessity in [Necessity::Optional, Necessity::NotProven] {
             if count(necessity) > 0 {
                 fights.push(format!("{} {}", count(necessity), necessity.name()));
             }
         }
         format!("{}, with {}", words::large_count(play.moves.len(), "step"), words::list(fights))
+    }
+
+    /// `refuge in 3 steps`, or why a pack has none.
+    pub fn refuge_in_words(&self, plan: &Plan, pack: ThingKey) -> String {
+        let mut members = plan.thing(pack).members.iter();
+        match (self.refuge(pack), members.find(|it| !plan.rules().monsters.contains_key(*it))) {
+            (Some(refuge), _) => format!("refuge in {}", words::count(refuge.steps(), "step")),
+            (None, Some(name)) => format!("the rules have no {}", words::quoted(name.as_str())),
+            (None, None) => "no refuge".to_owned(),
+        }
     }
 
     /// `40 steps from the start to the rest at 3,3, with 2 fights of threat 9`.
@@ -89,24 +103,10 @@ impl Pace {
 
 /// A pack's members, and what it or a chest gives.
 fn contents(plan: &Plan, thing: &Thing) -> String {
-    let members = counted(&thing.members, ToString::to_string);
-    let gifts = counted(&thing.gives, |gift| plan.item_name(gift));
+    let members = words::inventory(thing.members.iter().map(ToString::to_string));
+    let gifts = words::inventory(thing.gives.iter().map(|gift| plan.item_name(gift)));
     if members.is_empty() || gifts.is_empty() {
         return members + &gifts;
     }
     format!("{members}, with {gifts}")
-}
-
-/// `2 goblins and an ogre`.
-fn counted(names: &[Name], noun: impl Fn(&Name) -> String) -> String {
-    let mut parts = Vec::new();
-    for (index, name) in names.iter().enumerate() {
-        if !names[..index].contains(name) {
-            parts.push(match names.iter().filter(|other| *other == name).count() {
-                1 => words::one(&noun(name)),
-                count => words::count(count, &noun(name)),
-            });
-        }
-    }
-    words::list(parts)
 }

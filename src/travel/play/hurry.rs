@@ -33,7 +33,7 @@ struct Hurry<'a> {
 }
 
 /// Other moves, after which the play goes on from a later one of its own.
-struct Shortcut {
+struct QuickerWay {
     moves: Vec<PartyMove>,
     rejoins: usize,
 }
@@ -92,8 +92,8 @@ impl<'a> Hurry<'a> {
                 party = self.parties[made].clone();
                 continue;
             }
-            let own = Shortcut { moves: vec![self.moves[made]], rejoins: made + 1 };
-            let Shortcut { moves, rejoins } = shortcut.unwrap_or(own);
+            let own = QuickerWay { moves: vec![self.moves[made]], rejoins: made + 1 };
+            let QuickerWay { moves, rejoins } = shortcut.unwrap_or(own);
             for party_move in moves {
                 legs.push(Leg::moving_from(party.at, party_move));
                 party = self.after(&party, party_move).expect("the rest has been played");
@@ -104,7 +104,7 @@ impl<'a> Hurry<'a> {
     }
 
     /// One that works, for a party that stands where the play does after so many moves.
-    fn shortcut(&mut self, party: &Party, made: usize) -> Option<Shortcut> {
+    fn shortcut(&mut self, party: &Party, made: usize) -> Option<QuickerWay> {
         let own = &self.parties[made];
         if !own.is_timing(self.machine) {
             return None;
@@ -113,7 +113,7 @@ impl<'a> Hurry<'a> {
         let visits = &self.visits[&(own.at, &own.settings.0 & &self.untimed)];
         let mut guesses = Vec::new();
         for &rejoins in visits.iter().rev().take_while(|visit| **visit > made) {
-            guesses.push(Shortcut { moves: Vec::new(), rejoins });
+            guesses.push(QuickerWay { moves: Vec::new(), rejoins });
         }
         if made == 0 || !self.is_plain[made - 1] {
             guesses.extend(self.straight_walk(party, made));
@@ -123,18 +123,18 @@ impl<'a> Hurry<'a> {
     }
 
     /// The shortest walk to the square of the play's next deed, if the play takes longer.
-    fn straight_walk(&mut self, party: &Party, made: usize) -> Option<Shortcut> {
+    fn straight_walk(&mut self, party: &Party, made: usize) -> Option<QuickerWay> {
         let length = self.is_plain[made..].iter().take_while(|is_plain| **is_plain).count();
         let path = self.walker.walk(self.machine, party, self.parties[made + length].at)?;
         let mut moves = Vec::new();
         for &[from, to] in path.array_windows() {
             moves.push(move_between(self.plan, from, to)?);
         }
-        if moves.len() < length { Some(Shortcut { moves, rejoins: made + length }) } else { None }
+        if moves.len() < length { Some(QuickerWay { moves, rejoins: made + length }) } else { None }
     }
 
     /// Whether the party then goes wherever the play does, to its end. `None` if a move is refused.
-    fn works(&mut self, party: &Party, shortcut: &Shortcut) -> Option<bool> {
+    fn works(&mut self, party: &Party, shortcut: &QuickerWay) -> Option<bool> {
         let mut party = party.clone();
         for &party_move in &shortcut.moves {
             party = self.after(&party, party_move)?;

@@ -90,6 +90,11 @@ impl UnlockOrder {
         self.stage_of[self.zones.of(place)?.index()]
     }
 
+    /// The earliest stage of any of some squares.
+    pub(crate) fn first_stage(&self, places: impl Iterator<Item = Place>) -> Option<usize> {
+        places.filter_map(|place| self.stage(place)).min()
+    }
+
     /// Each stage in words: `40 squares and the exit: the key at 3,3 opens the door at 5,5`.
     pub fn lines(&self, plan: &Plan) -> Vec<String> {
         let line = |stage: &UnlockStage| {

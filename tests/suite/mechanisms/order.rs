@@ -11,7 +11,7 @@ use crawlspace::unstable::travel::pace::{Beat, Pace};
 use crawlspace::unstable::travel::play::{self, Fights, Method, Necessity, Solution};
 
 use super::brute_force::{Explored, Game, State};
-use super::random::{self, Dungeon, Item, TRIGGERS, WalkSpot};
+use super::random::{self, Dungeon, Item, Spot, TRIGGERS};
 use super::random_logic::logic_dungeon;
 use super::seeds::{Coverage, for_each_seed};
 
@@ -24,7 +24,7 @@ type Met = BTreeSet<usize>;
 
 /// Every state of a game, by its number, with each move from it. The first is the beginning.
 struct Graph {
-    spots: Vec<WalkSpot>,
+    spots: Vec<Spot>,
     moves: Vec<Vec<(usize, Met)>>,
     met_at_the_start: Met,
 }
@@ -61,7 +61,7 @@ fn met_in(game: &Game, log: &Explored) -> Met {
     let mut met = log.acted.clone();
     for (index, item) in game.items().filter(|(_, item)| !is_trigger(item)) {
         let (width, depth) = item.size.unwrap_or((1, 1));
-        let is_on_it = |&(floor, y, x): &WalkSpot| {
+        let is_on_it = |&(floor, y, x): &Spot| {
             floor == item.at.0
                 && (0..depth).contains(&(y - item.at.1))
                 && (0..width).contains(&(x - item.at.2))
@@ -102,7 +102,7 @@ impl Graph {
 
     /// Whether a play that never meets an item has a move that `is_wanted`, by its end and what it
     /// meets.
-    fn any_without(&self, item: Option<usize>, is_wanted: impl Fn(WalkSpot, &Met) -> bool) -> bool {
+    fn any_without(&self, item: Option<usize>, is_wanted: impl Fn(Spot, &Met) -> bool) -> bool {
         let mut seen = BTreeSet::new();
         let mut waiting = vec![(0, &self.met_at_the_start)];
         while let Some((state, met)) = waiting.pop() {
@@ -121,7 +121,7 @@ impl Graph {
 }
 
 /// Where a play ends, and all that it meets, by the brute force.
-fn follow(game: &Game, moves: &str) -> (WalkSpot, Met) {
+fn follow(game: &Game, moves: &str) -> (Spot, Met) {
     let log = &mut Explored::default();
     let end = game.replay_into(moves, log).pop().unwrap();
     (end.at, met_in(game, log))

@@ -20,7 +20,8 @@ use crate::travel::pace::{self, Beat, Pace, PaceRow};
 Example:
   crawlspace pace crypt.sheet.toml
 
-A fight is forced if every play that reaches an exit has it. What lies aside from the play stands where
+A fight is forced if every play that reaches an exit has it. Each is judged by itself, so of two
+optional fights the party may still need one. What lies aside from the play stands where
 the party could first turn off for it. Loot is what the play has taken, out of all that it could have.
 The exit status is 1 if no play to an exit was found.")]
 pub(crate) struct PaceArgs {
@@ -154,7 +155,7 @@ fn json_row(plan: &Plan, row: &PaceRow) -> Value {
         "floor": plan.sheet().floor_number(row.place.floor),
         "at": json_square(row.place.square),
         "stage": row.stage.map(|stage| stage + 1),
-        "aside": row.aside.map(|aside| json!({ "steps": aside.steps })),
+        "aside": row.aside.map(|aside| json!({ "steps": aside.steps(), "drawback": aside.drawback() })),
         "loot": { "taken": row.loot.taken, "offered": row.loot.offered },
     });
     match row.beat {

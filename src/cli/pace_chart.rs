@@ -19,8 +19,12 @@ pub(super) fn lines(pace: &Pace) -> Vec<String> {
     };
     let mark = |is_there: bool, sign: char| if is_there { sign } else { ' ' };
     let steps = pace.rows.last().map_or(0, |last| last.steps);
+    let mut scale = String::new();
+    if highest > Threat::default() {
+        scale = format!(" a full bar is threat {highest}");
+    }
     vec![
-        line("forced", &|column| bar(column.forced)) + &format!(" a full bar is threat {highest}"),
+        line("forced", &|column| bar(column.forced)) + &scale,
         line("optional", &|column| bar(column.optional)),
         line("loot", &|column| mark(column.has_loot, '$')),
         line("rests", &|column| mark(column.has_rest, 'z')),

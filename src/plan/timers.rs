@@ -52,6 +52,11 @@ impl Plan {
         things
     }
 
+    /// The gates and covers that any timer works.
+    pub(crate) fn timed_gates(&self) -> BTreeSet<ThingKey> {
+        self.timers().flat_map(|timer| self.gates_moved_by(timer)).collect()
+    }
+
     /// The gates and covers that a trigger works, by itself or through counters and sequences.
     pub(crate) fn gates_moved_by(&self, trigger: ThingKey) -> BTreeSet<ThingKey> {
         let mut gates = BTreeSet::new();

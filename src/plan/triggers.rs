@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Plan;
 use super::circuit::Wire;
-use crate::sheet::{Kind, Name, Place, Presser, ThingKey, WireAction, WireEnd, WireKind};
+use crate::sheet::{Kind, Name, Place, Presser, Rect, ThingKey, WireAction, WireEnd, WireKind};
 
 impl Plan {
     /// The doors and sockets that take a type of key.
@@ -133,6 +133,17 @@ impl Plan {
         }
         let mut things_on_it = self.floor(plate.floor).things_at(plate.at);
         things_on_it.any(|(_, thing)| thing.kind == Kind::Weight)
+    }
+
+    /// A door's span, a room's rectangle, or the square of anything else.
+    pub(crate) fn extent(&self, key: ThingKey) -> Rect {
+        let thing = self.thing(key);
+        self.floor(thing.floor).door(key).map_or(thing.rect(), |door| door.span)
+    }
+
+    /// Whether a place is within a thing's [extent](Self::extent).
+    pub(crate) fn covers(&self, key: ThingKey, place: Place) -> bool {
+        self.thing(key).floor == place.floor && self.extent(key).contains(place.square)
     }
 
     /// Every pack, in file order.

@@ -171,11 +171,6 @@ impl Thing {
         Rect::sized(self.at, self.size.unwrap_or(Size::new(1, 1)))
     }
 
-    /// Whether a place is in its [rectangle](Self::rect).
-    pub(crate) fn covers(&self, place: Place) -> bool {
-        self.floor == place.floor && self.rect().contains(place.square)
-    }
-
     /// A pack is one only if it has members.
     pub fn is_trigger(&self) -> bool {
         let entry = self.kind.entry();

@@ -165,3 +165,20 @@ fn an_expectation_whose_fault_is_silenced_gets_no_tick() {
         assert!(!shown.contains("1 expectation") && !shown.contains("✔ rat"), "{shown}");
     }
 }
+
+#[test]
+fn a_fight_and_an_order_that_are_not_proven_say_so() {
+    let sketch = unprovable().replace("format 2", "format 3")
+        + "pack 43,0 id = 'boss'; members = 'ogre'\nexpect first = 'boss'; then = 'far'\n";
+    let folder = Folder::new();
+    folder.sketch("a.sheet.toml", &sketch);
+    let pace = folder.run(&["pace", "a", "--format", "json"]).json();
+    assert!(pace["solved"].is_null() && pace["packs"][0]["forced"].is_null(), "{pace}");
+    let report = folder.run(&["check", "a"]).out;
+    assert!(report.contains("could not settle whether boss comes before far"), "{report}");
+
+    let mut editor = editor(&sketch);
+    editor.run_pace_job_now();
+    let screen = frame(&mut editor, 200, 40).join("\n");
+    assert!(screen.contains("O?") && !screen.contains('✔'), "{screen}");
+}

@@ -112,7 +112,7 @@ fn what_lies_aside_stands_where_it_can_first_be_reached() {
         exit 10,1 id = "out"
     "#;
     let pace = pace(sketch);
-    let wanted = ["0 start in", "3 loot box", "5 fight rats +2", "8 loot hoard +10", "9 exit out"];
+    let wanted = ["0 start in", "3 loot box", "5 fight rats +2", "7 loot hoard +9", "9 exit out"];
     assert_eq!(rows(&pace), wanted);
     assert_eq!(pace["rows"][3]["stage"], 2);
     assert_eq!(pace["rows"][4]["loot"], json!({"taken": 1, "offered": 3}));
@@ -134,6 +134,69 @@ fn the_party_turns_aside_to_rest_only_where_that_helps() {
     );
     assert_eq!(longest("rest 11,2")["steps"], 12);
     assert_eq!(longest("rest 11,2\nrest 10,0\nrest 12,0")["steps"], 9);
+}
+
+const SIDE_PASSAGE: &str = "
+    format 3
+    #..........#
+    #####.######
+    #####.######
+    #####.######
+    start 1,0 id = 'in'
+    rest 5,3 id = 'bed'
+    exit 10,0 id = 'out'
+";
+
+#[test]
+fn nobody_rests_behind_a_door_that_is_still_shut() {
+    let locked = pace(&format!("{SIDE_PASSAGE}door 5,1 lock = 'iron'\nkey 9,0 type = 'iron'"));
+    assert_eq!(rows(&locked), ["0 start in", "8 rest bed +7", "9 exit out"]);
+    assert_eq!(locked["longest_stretch"]["steps"], 9);
+
+    let shut = pace(&format!("{SIDE_PASSAGE}door 5,1 id = 'd'\nswitch 2,0 opens = 'd'"));
+    assert_eq!(rows(&shut), ["0 start in", "9 rest bed +null", "9 exit out"]);
+    assert_eq!(shut["longest_stretch"]["steps"], 9);
+}
+
+#[test]
+fn a_rest_behind_a_fight_does_not_break_a_stretch() {
+    assert_eq!(pace(SIDE_PASSAGE)["longest_stretch"]["steps"], 8);
+    let guarded = format!("{SIDE_PASSAGE}pack 5,2 members = 'troll'");
+    assert_eq!(pace(&guarded)["longest_stretch"]["steps"], 9);
+    assert!(on_sketch("pace", &guarded, &[]).out.contains("3 steps aside, behind a fight"));
+}
+
+#[test]
+fn the_party_does_not_turn_aside_for_nothing() {
+    let stretch = &pace(&SIDE_PASSAGE.replace("start 1,0", "start 2,0"))["longest_stretch"];
+    assert_eq!((&stretch["steps"], &stretch["from"]), (&json!(8), &json!(0)));
+}
+
+#[test]
+fn a_play_of_no_steps_has_its_fight() {
+    let out = on_sketch("pace", "...\nstart 0,0\nexit 0,0\npack 1,0 members = 'rat'", &[]).out;
+    assert!(out.contains("0 steps from the start to the exit, with 1 fight of threat 1"), "{out}");
+}
+
+#[test]
+fn a_pack_that_no_play_gets_to_is_out_of_reach() {
+    let out = on_sketch("pace", "..#.\nstart 0,0\nexit 1,0\npack 3,0 members = 'rat'", &[]).out;
+    assert!(out.contains("with no forced fights and 1 out of reach."), "{out}");
+}
+
+#[test]
+fn a_wide_door_is_met_anywhere_along_it() {
+    let sketch = "
+        format 3
+        .......
+        .......
+        .......
+        start 0,2
+        door 3,0 id = 'gate'
+        exit 6,2 id = 'out'
+        expect first = 'gate'; then = 'out'
+    ";
+    assert_eq!(faults(&sketched(sketch)), [""; 0]);
 }
 
 #[test]

@@ -160,6 +160,10 @@ impl Violation for UnknownKey {
             (_, []) => "at the top of the sheet".to_owned(),
             (_, table) => format!("in [{}]", table.join(".")),
         };
+        if origin.key() == Threat::KEY && known.contains(&Threat::KEY) {
+            let text = format!("`threat` {place} has no effect: it takes {}", Threat::RANGE);
+            return Message::new("bad `threat`", text);
+        }
         let brief = format!("unknown key {}", words::quoted(origin.key()));
         let help = match self.later_format(context.plan) {
             Some((format, _)) => format!("; it {}", format.how_to_get()),
@@ -168,9 +172,6 @@ impl Violation for UnknownKey {
                 "; only a door, glass or bars stands in an edge, and `facing` names the wall that \
                  a thing hangs on"
                     .to_owned()
-            }
-            None if origin.key() == Threat::KEY && known.contains(&Threat::KEY) => {
-                format!("; it takes {}", Threat::RANGE)
             }
             None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
                 let format = SheetFormat::default().with_rules_table(OwnKind::TABLE);

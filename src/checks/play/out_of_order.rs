@@ -87,7 +87,8 @@ impl Violation for OutOfOrder {
             then.called(),
             plan.seen_from(first, then.floor)
         );
-        Message::new(format!("comes before {}", first.called()), text).relating([first.place()])
+        Message::new(format!("can be met without {}", first.called()), text)
+            .relating([first.place()])
     }
 
     fn has_replay(&self) -> bool {

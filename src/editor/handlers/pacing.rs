@@ -4,6 +4,7 @@ use super::ids::thing_meant;
 use crate::editor::command::{Count, PlaceArg, RowStep};
 use crate::editor::{Command, Editor, Mode, Outcome, PaceReport, PageRow};
 use crate::sheet::words;
+use crate::travel::pace::Beat;
 
 pub(crate) fn pace(editor: &mut Editor) -> Outcome {
     if editor.open.pacing.shows_panel && !editor.input.is_unattended {
@@ -36,7 +37,9 @@ fn row_in_words(report: &PaceReport, index: usize) -> String {
     let row = &report.pace.rows[index];
     let text = &report.texts[index];
     let mut parts = vec![text.title.clone(), row.remark()];
-    parts.extend(text.refuge.clone());
+    if matches!(row.beat, Beat::Fight { .. }) {
+        parts.extend(text.note.clone());
+    }
     parts.retain(|part| !part.is_empty());
     format!("{}. step {}: {}", index + 1, row.steps, parts.join("; "))
 }

@@ -9,7 +9,7 @@ use crate::checks::Revision;
 use crate::plan::Plan;
 use crate::sheet::{Name, Place, ThingKey, words};
 use crate::travel::Stop;
-use crate::travel::pace::{Beat, Pace, Shelter};
+use crate::travel::pace::{Aside, Beat, Pace, Shelter};
 use crate::travel::play::{Fights, Necessity, UnlockOrder};
 
 #[derive(Default)]
@@ -51,8 +51,8 @@ pub struct PaceReport {
 
 pub struct RowText {
     pub title: String,
-    /// For a fight, how far its refuge is.
-    pub refuge: Option<String>,
+    /// For a fight, how far its refuge is. For a rest, why it does not count.
+    pub note: Option<String>,
 }
 
 /// Where the party was safe from one pack, at one play revision.
@@ -147,11 +147,11 @@ impl PaceReport {
     pub(in crate::editor) fn new(plan: &Plan, revision: Revision, pace: Pace) -> Self {
         let mut texts = Vec::new();
         for row in &pace.rows {
-            let refuge = match row.beat {
+            let note = match row.beat {
                 Beat::Fight { .. } => Some(pace.refuge_in_words(plan, row.thing)),
-                _ => None,
+                _ => row.aside.and_then(Aside::drawback).map(str::to_owned),
             };
-            texts.push(RowText { title: row.title(plan), refuge });
+            texts.push(RowText { title: row.title(plan), note });
         }
         Self {
             revision,

@@ -26,8 +26,9 @@ pub(super) fn stage(page: &PageFacts, svg: &mut SvgWriter) -> Result<Markup, Str
         drawn.push((*floor, area, start..svg.out.len()));
     }
     let legend = legend(page, svg);
+    let start_floor = page.plan.start().map(|(_, it)| page.plan.sheet().floor_number(it.floor));
     Ok(html! {
-        div.stage data-square=(SQUARE) {
+        div.stage data-square=(SQUARE) data-start=[start_floor] {
             nav.floors.single[page.plan.sheet().floors.len() == 1] aria-label="Floors" {
                 @for floor in page.map.floors { (floor_tab(*floor, page.map.floors.len())) }
             }

@@ -37,7 +37,8 @@ pub(super) fn section(page: &PageFacts) -> Markup {
             }
         }
         p.quiet {
-            "A fight is forced if no play reaches the exit without it. A refuge is a square that none of "
+            "A fight is forced if no play reaches the exit without it. Each is judged by itself, so of two "
+            "optional fights the party may still need one. A refuge is a square that none of "
             "the pack can get to. What lies aside stands where the party could first turn off for it, and "
             "loot is what it has taken out of all that it could have."
         }
@@ -88,7 +89,7 @@ fn table_row(page: &PageFacts, row: &PaceRow) -> Markup {
     }
 }
 
-/// The class that gives an event its sign, as in the chart's legend.
+/// The class that gives a beat its sign, as in the chart's legend.
 fn sign_of(beat: Beat) -> &'static str {
     match beat {
         Beat::Fight { necessity: Necessity::Forced, .. } => "forced",

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::PageFacts;
 use super::refer::{listed, sentence_case};
 use crate::exchange::svg::names;
-use crate::sheet::words;
+use crate::sheet::{FloorKey, words};
 use crate::travel::play::{self, UnlockArea, UnlockOrder};
 
 /// The areas after this many are only counted.
@@ -29,7 +29,7 @@ struct GraphLanes {
 
 /// The class that gives an area its colour, in the graph and on the map.
 pub(super) fn hue(area: usize) -> String {
-    format!("hue-{}", area % 6)
+    format!("hue-{}", area % 12)
 }
 
 pub(super) fn section(page: &PageFacts) -> Markup {
@@ -103,11 +103,21 @@ fn contents_of_areas(page: &PageFacts, order: &UnlockOrder) -> BTreeMap<usize, V
         for room in &rooms.rooms {
             let squares = rooms.squares(*floor, room).into_iter();
             if let Some(area) = squares.filter_map(|it| order.area(it.on(floor.handle))).min() {
-                contents.entry(area).or_default().push(page.room_link(room));
+                let mut link = page.room_link(room);
+                if home_floor(page, &order.areas()[area]) != Some(floor.handle) {
+                    link = html! { (link) " " small { "(floor " (page.plan.sheet().floor_number(floor.handle)) ")" } };
+                }
+                contents.entry(area).or_default().push(link);
             }
         }
     }
     contents
+}
+
+/// The floor of an area's gate, or of the start.
+fn home_floor(page: &PageFacts, area: &UnlockArea) -> Option<FloorKey> {
+    let key = area.way_in.map(|(gate, _)| gate).or(page.plan.start().map(|(start, _)| start))?;
+    Some(page.plan.thing(key).floor)
 }
 
 /// The areas that one depends on.

@@ -1,114 +1,168 @@
 //! The rows for the fights, rests and loot that lie off the play.
 //!
-//! Each stands in the first part of the play from which it can be reached, at the square of that
-//! part that is nearest to it.
+//! Each is looked for from every square of the play, with the gates as the play has left them there.
+//! It stands at the nearest square of the first stage from which the party can walk to it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::spells::{self, Spell};
 use super::walks::{Next, Walks};
 use super::{Aside, Beat, PaceRow};
 use crate::plan::Plan;
-use crate::sheet::ThingKey;
+use crate::sheet::{Place, ThingKey};
 use crate::travel::play::{Fights, Playthrough, UnlockOrder};
 use crate::travel::{Cancel, Cancelled};
 
-/// A part of the play in which it gets into no later stage.
-struct Part {
-    stage: usize,
-    /// Its part of the play's path.
-    steps: Range<usize>,
-    /// What can first be reached from it.
-    asides: BTreeMap<ThingKey, Beat>,
+/// How many squares the searches from all the spells look at, and the least for each one. What lies
+/// further off is placed by its stage alone.
+const MOST_VISITS: usize = 20_000_000;
+const FEWEST_VISITS: usize = 20_000;
+
+pub(super) struct AsideFinder<'a> {
+    pub plan: &'a Plan,
+    pub fights: &'a Fights,
+    pub play: &'a Playthrough,
+    pub order: &'a UnlockOrder,
+    pub cancel: &'a Cancel,
 }
 
-/// Adds them to the rows of the play, and gives every row its stage.
-pub(super) fn add(
-    plan: &Plan,
-    fights: &Fights,
-    play: &Playthrough,
-    order: &UnlockOrder,
-    walks: &mut Walks,
-    rows: &mut Vec<PaceRow>,
-    cancel: &Cancel,
-) -> Result<(), Cancelled> {
-    let mut parts = parts_of(play, order);
-    let met: BTreeSet<_> = rows.iter().map(|row| row.thing).collect();
-    for &key in plan.sheet().things.keys().filter(|key| !met.contains(key)) {
-        if let Some(beat) = Beat::of_meeting(plan, fights, key)
-            && let Some(stage) = order.first_stage(plan.meeting_places(key))
-        {
-            let index = parts.partition_point(|part| part.stage < stage).min(parts.len() - 1);
-            parts[index].asides.insert(key, beat);
-        }
-    }
-    if let Some(last) = parts.last_mut() {
-        // What opens only after the way out is reached from the last part too.
-        last.stage = usize::MAX;
-    }
-    for part in parts {
-        rows.extend(part.rows(plan, play, order, walks, cancel)?);
-    }
-    for row in rows.iter_mut() {
-        row.stage = order.first_stage(plan.meeting_places(row.thing));
-    }
-    rows.sort_by_key(|row| {
-        let detour = row.aside.map(|aside| aside.steps.unwrap_or(usize::MAX));
-        (row.steps, row.beat == Beat::Exit, detour)
-    });
-    Ok(())
+/// Where the party could turn off for something.
+#[derive(Clone, Copy)]
+struct TurnOff {
+    /// An index into the spells.
+    spell: usize,
+    from: Place,
+    steps_aside: usize,
 }
 
-fn parts_of(play: &Playthrough, order: &UnlockOrder) -> Vec<Part> {
-    let mut parts: Vec<Part> = Vec::new();
-    for (steps, place) in play.path.iter().enumerate() {
-        let stage = order.stage(*place).unwrap_or(0);
-        match parts.last_mut() {
-            Some(part) if stage <= part.stage => part.steps.end += 1,
-            _ => parts.push(Part { stage, steps: steps..steps + 1, asides: BTreeMap::new() }),
-        }
-    }
-    parts
-}
-
-impl Part {
-    fn rows(
-        mut self,
-        plan: &Plan,
-        play: &Playthrough,
-        order: &UnlockOrder,
+impl AsideFinder<'_> {
+    /// Adds them to the rows of the play, and gives every row its stage.
+    pub(super) fn add_to(
+        &self,
+        rows: &mut Vec<PaceRow>,
         walks: &mut Walks,
-        cancel: &Cancel,
-    ) -> Result<Vec<PaceRow>, Cancelled> {
-        let origins = &play.path[self.steps.clone()];
-        let wanted = plan.by_meeting_place(&Vec::from_iter(self.asides.keys().copied()));
-        let mut found = Vec::new();
-        walks.spread(origins, cancel, |spot, place| {
-            if order.stage(place).is_none_or(|stage| stage > self.stage) {
+    ) -> Result<(), Cancelled> {
+        let Self { plan, fights, play, order, .. } = *self;
+        let stage_of = |key| order.first_stage(plan.meeting_places(key));
+        let met: BTreeSet<_> = rows.iter().map(|row| row.thing).collect();
+        let mut asides = BTreeMap::new();
+        for &key in plan.sheet().things.keys().filter(|key| !met.contains(key)) {
+            if let Some(beat) = Beat::of_meeting(plan, fights, key)
+                && let Some(stage) = stage_of(key)
+            {
+                asides.insert(key, (beat, stage));
+            }
+        }
+        let spells = spells::of(plan, play, order);
+        let turnings = self.turnings(&Vec::from_iter(asides.keys().copied()), &spells, walks)?;
+
+        for (key, (beat, stage)) in asides {
+            // By its own stage it can be reached, if only by fetching what the play has passed by.
+            let own_stage = spells.iter().find(|spell| spell.stage >= stage);
+            let is_in_time =
+                |it: &&TurnOff| own_stage.is_none_or(|own| spells[it.spell].stage <= own.stage);
+            let Some(turning) = turnings.get(&key).filter(is_in_time) else {
+                let steps = own_stage.map_or(play.moves.len(), |spell| spell.steps.start);
+                rows.push(PaceRow {
+                    aside: Some(Aside::Beyond),
+                    ..PaceRow::new(plan, steps, key, beat)
+                });
+                continue;
+            };
+            let spell = &spells[turning.spell];
+            let steps = spell.steps.clone().find(|steps| play.path[*steps] == turning.from);
+            let steps = steps.expect("the search began there");
+            let aside = match beat {
+                Beat::Rest => self.way_to_rest(key, steps, turning.steps_aside, spell, walks)?,
+                _ => Aside::Walk(turning.steps_aside),
+            };
+            rows.push(PaceRow { aside: Some(aside), ..PaceRow::new(plan, steps, key, beat) });
+        }
+        for row in rows.iter_mut() {
+            row.stage = stage_of(row.thing);
+        }
+        rows.sort_by_key(|row| {
+            let detour = row.aside.map(|aside| aside.steps().unwrap_or(usize::MAX));
+            (row.steps, row.beat == Beat::Exit, detour)
+        });
+        Ok(())
+    }
+
+    /// The best turning for each of some things that the party can walk to at all.
+    fn turnings(
+        &self,
+        things: &[ThingKey],
+        spells: &[Spell],
+        walks: &mut Walks,
+    ) -> Result<FxHashMap<ThingKey, TurnOff>, Cancelled> {
+        let wanted = self.plan.by_meeting_place(things);
+        let most_visits = FEWEST_VISITS.max(MOST_VISITS / spells.len());
+        let mut best = FxHashMap::<ThingKey, TurnOff>::default();
+        for (index, spell) in spells.iter().enumerate() {
+            let is_sought =
+                |key| best.get(key).is_none_or(|it| spells[it.spell].stage == spell.stage);
+            let mut sought: BTreeSet<_> = things.iter().filter(|key| is_sought(key)).collect();
+            let mut found = Vec::new();
+            let mut visits = 0;
+            let origins = &self.play.path[spell.steps.clone()];
+            walks.spread(origins, &spell.barred, self.cancel, |spot, place| {
+                for key in wanted.get(&place).into_iter().flatten() {
+                    if sought.remove(key) {
+                        found.push((*key, spot));
+                    }
+                }
+                visits += 1;
+                if sought.is_empty() || visits == most_visits { Next::Stop } else { Next::GoOn }
+            })?;
+            for (key, spot) in found {
+                let way = walks.way_to(spot);
+                let steps_aside = way.len() - 1;
+                if best.get(&key).is_none_or(|known| steps_aside < known.steps_aside) {
+                    best.insert(key, TurnOff { spell: index, from: way[0], steps_aside });
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// Looks for a way to a rest that meets no pack which is yet to be fought after so many `steps`.
+    fn way_to_rest(
+        &self,
+        rest: ThingKey,
+        steps: usize,
+        shortest: usize,
+        spell: &Spell,
+        walks: &mut Walks,
+    ) -> Result<Aside, Cancelled> {
+        let Self { plan, play, .. } = *self;
+        let party = play.party_after(steps);
+        let is_guarded = |place: Place| {
+            let triggers = plan.floor(place.floor).triggers_fired_from(place.square);
+            let mut packs = triggers.into_iter().filter(|(_, thing)| !thing.members.is_empty());
+            packs.any(|(key, _)| !party.has_fired(&play.machine, key))
+        };
+        let goal = plan.thing(rest).place();
+        let mut found = None;
+        let mut visits = 0;
+        walks.spread(&[party.at], &spell.barred, self.cancel, |spot, place| {
+            visits += 1;
+            if is_guarded(place) {
                 return Next::TurnBack;
             }
-            for key in wanted.get(&place).into_iter().flatten() {
-                found.extend(self.asides.remove(key).map(|beat| (*key, beat, spot)));
+            if place == goal {
+                found = Some(spot);
             }
-            if self.asides.is_empty() { Next::Stop } else { Next::GoOn }
+            if place == goal || visits > FEWEST_VISITS { Next::Stop } else { Next::GoOn }
         })?;
-
-        let mut rows = Vec::new();
-        for (key, beat, spot) in found {
-            let way = walks.way_to(spot);
-            let turning = origins.iter().position(|place| *place == way[0]).unwrap_or(0);
-            let aside =
-                Aside { steps: Some(way.len() - 1), can_return: walks.can_return_from(spot) };
-            let row = PaceRow::new(plan, self.steps.start + turning, key, beat);
-            rows.push(PaceRow { aside: Some(aside), ..row });
-        }
-        for (key, beat) in self.asides {
-            let aside = Aside { steps: None, can_return: false };
-            rows.push(PaceRow {
-                aside: Some(aside),
-                ..PaceRow::new(plan, self.steps.start, key, beat)
-            });
-        }
-        Ok(rows)
+        Ok(match found {
+            Some(spot) if walks.can_return_from(spot, &spell.barred) => {
+                Aside::Walk(walks.way_to(spot).len() - 1)
+            }
+            Some(_) => Aside::OneWay(shortest),
+            None if visits > FEWEST_VISITS => Aside::Beyond,
+            None => Aside::Guarded(shortest),
+        })
     }
 }

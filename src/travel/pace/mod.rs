@@ -5,13 +5,15 @@ mod asides;
 mod chart;
 mod on_the_way;
 mod refuge;
+mod spells;
 mod stretch;
 mod walks;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use asides::AsideFinder;
 pub(crate) use chart::Column;
 pub(crate) use refuge::Refuge;
 pub use refuge::Shelter;
@@ -33,6 +35,8 @@ pub struct Pace {
     /// The longest stretch with no rest.
     pub longest_stretch: Option<StretchWithoutRest>,
     refuges: BTreeMap<ThingKey, Refuge>,
+    /// The packs that no play gets to, and that so have no row.
+    out_of_reach: BTreeSet<ThingKey>,
 }
 
 /// Something that the play comes to, or could turn aside for.
@@ -70,12 +74,15 @@ pub enum Beat {
 
 /// How something lies off the play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Aside {
-    /// The steps from the play to it. `None` if it takes more than walking, such as a pit that must
-    /// be opened.
-    pub steps: Option<usize>,
-    /// Whether the party can come back the same way.
-    pub can_return: bool,
+pub enum Aside {
+    /// The party can walk to it in so many steps.
+    Walk(usize),
+    /// A rest that it cannot walk to without a fight.
+    Guarded(usize),
+    /// A rest that it cannot come back from the same way.
+    OneWay(usize),
+    /// It takes more than a walk, such as a lever that the play has not pulled.
+    Beyond,
 }
 
 /// A number of items. A chest that lists none counts as one.
@@ -134,7 +141,14 @@ impl Pace {
 
     fn without_rows(plan: &Plan, fights: Fights) -> Self {
         let play = fights.play(plan).map(Arc::new);
-        Self { fights, play, rows: Vec::new(), longest_stretch: None, refuges: BTreeMap::new() }
+        Self {
+            fights,
+            play,
+            rows: Vec::new(),
+            longest_stretch: None,
+            refuges: BTreeMap::new(),
+            out_of_reach: BTreeSet::new(),
+        }
     }
 
     fn with_rows(
@@ -147,7 +161,10 @@ impl Pace {
         let Ok(play) = &self.play else { return Ok(self) };
         self.rows = on_the_way::rows(plan, &self.fights, play);
         if let Some(order) = order {
-            asides::add(plan, &self.fights, play, order, walks, &mut self.rows, cancel)?;
+            let finder = AsideFinder { plan, fights: &self.fights, play, order, cancel };
+            finder.add_to(&mut self.rows, walks)?;
+            let is_lost = |pack: &ThingKey| order.first_stage(plan.meeting_places(*pack)).is_none();
+            self.out_of_reach = plan.packs().into_iter().filter(is_lost).collect();
         }
         count_loot(plan, &mut self.rows);
         self.longest_stretch = StretchWithoutRest::longest(&self.rows);
@@ -163,6 +180,16 @@ impl Pace {
         let is_forced = |pack: &ThingKey| self.fights.necessity(*pack) == Some(Necessity::Forced);
         let fights = self.rows.iter().filter(|row| matches!(row.beat, Beat::Fight { .. }));
         fights.map(|row| row.thing).filter(is_forced).filter(|pack| self.refuge(*pack).is_none())
+    }
+}
+
+impl Aside {
+    /// From the play to it.
+    pub fn steps(self) -> Option<usize> {
+        match self {
+            Self::Walk(steps) | Self::Guarded(steps) | Self::OneWay(steps) => Some(steps),
+            Self::Beyond => None,
+        }
     }
 }
 

@@ -13,8 +13,7 @@ const MOST_SPARE: usize = 1_000;
 pub(super) fn rows(plan: &Plan, fights: &Fights, play: &Playthrough) -> Vec<PaceRow> {
     let mut rows =
         Vec::from_iter(plan.start().map(|(key, _)| PaceRow::new(plan, 0, key, Beat::Start)));
-    let timers = play.machine.timers().iter();
-    let timed: BTreeSet<_> = timers.flat_map(|timer| plan.gates_moved_by(*timer)).collect();
+    let timed = plan.timed_gates();
     let mut happenings = play.happenings.iter().peekable();
     for (steps, &place) in play.path.iter().enumerate() {
         if steps > 0 && !timed.is_empty() {
@@ -53,12 +52,7 @@ fn timed_gate(
     let from = play.path[steps - 1];
     let party_move = play.moves[steps - 1];
     let onto = party_move.target(plan, from)?;
-    let mut gates = party_move.barriers(plan, onto);
-    for (key, thing) in plan.floor(onto.floor).things_at(onto.square) {
-        if thing.kind.is_hazard() {
-            gates.push(key);
-        }
-    }
+    let mut gates = party_move.gates(plan, onto);
     gates.retain(|gate| timed.contains(gate));
     let spares = gates.into_iter().filter_map(|gate| Some((spare(plan, play, steps, gate)?, gate)));
     let (spare, gate) = spares.min()?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::walks::{Next, Walks};
+use super::walks::{BarredGates, Next, Walks};
 use crate::plan::Plan;
 use crate::sheet::{Name, Place, ThingKey};
 use crate::travel::adjacency::Node;
@@ -162,7 +162,7 @@ impl<'a> RefugeFinder<'a> {
         }
         let mut found = None;
         let mut seen = FixedBitSet::with_capacity(self.blocks.areas.len());
-        walks.spread(&[origin], cancel, |spot, place| {
+        walks.spread(&[origin], &BarredGates::default(), cancel, |spot, place| {
             if self.block_of.len() <= spot.index() {
                 self.block_of.resize(spot.index() + 1, None);
             }

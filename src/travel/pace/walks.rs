@@ -1,13 +1,19 @@
-//! The party's walks with every door and cover open, for the many short searches of one sheet.
+//! The party's walks, for the many searches of one sheet. Every door and cover is open, and the pits
+//! and teleporters are as they start. A search may bar some of them.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, FloorKey, Place, Square};
-use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
+use crate::sheet::{Direction, FloorKey, Place, Square, ThingKey};
+use crate::travel::play::PartyMove;
+use crate::travel::{Body, Cancel, Cancelled, Gates, MoveKind, Mover};
+
+/// The gates that a walk must not go onto or through.
+pub(super) type BarredGates = FxHashSet<ThingKey>;
 
 /// It asks the passage function about each square at most once.
 pub(super) struct Walks<'a> {
@@ -18,6 +24,9 @@ pub(super) struct Walks<'a> {
     spots: Vec<WalkSpot>,
     /// The spots that moves lead to.
     onward: Vec<SpotId>,
+    /// The gates of those moves that have any, by their indices.
+    gates: FxHashMap<usize, Vec<ThingKey>>,
+    is_gated: FixedBitSet,
     /// The number of the search under way.
     search: u32,
 }
@@ -57,6 +66,8 @@ impl<'a> Walks<'a> {
             numbers: FxHashMap::default(),
             spots: Vec::new(),
             onward: Vec::new(),
+            gates: FxHashMap::default(),
+            is_gated: FixedBitSet::new(),
             search: 0,
         }
     }
@@ -65,6 +76,7 @@ impl<'a> Walks<'a> {
     pub(super) fn spread(
         &mut self,
         origins: &[Place],
+        barred: &BarredGates,
         cancel: &Cancel,
         mut visit: impl FnMut(SpotId, Place) -> Next,
     ) -> Result<(), Cancelled> {
@@ -83,7 +95,9 @@ impl<'a> Walks<'a> {
                 Next::GoOn => {}
             }
             for index in self.moves_from(here) {
-                self.arrive(self.onward[index], here, &mut waiting);
+                if self.is_passable(index, barred) {
+                    self.arrive(self.onward[index], here, &mut waiting);
+                }
             }
         }
         Ok(())
@@ -97,12 +111,16 @@ impl<'a> Walks<'a> {
     }
 
     /// Whether the party can go back over each move of that way.
-    pub(super) fn can_return_from(&mut self, id: SpotId) -> bool {
+    pub(super) fn can_return_from(&mut self, id: SpotId, barred: &BarredGates) -> bool {
         let way: Vec<_> = self.way_back(id).collect();
         way.array_windows().all(|&[from, to]| {
-            let moves = self.moves_from(from);
-            self.onward[moves].contains(&to)
+            let mut moves = self.moves_from(from);
+            moves.any(|index| self.onward[index] == to && self.is_passable(index, barred))
         })
+    }
+
+    fn is_passable(&self, index: usize, barred: &BarredGates) -> bool {
+        !self.is_gated.contains(index) || !self.gates[&index].iter().any(|it| barred.contains(it))
     }
 
     fn way_back(&self, last: SpotId) -> impl Iterator<Item = SpotId> {
@@ -137,16 +155,33 @@ impl<'a> Walks<'a> {
                 false => mover.step(floor, square, side).is_ok(),
             };
             if can_step {
-                let next = self.spot_at(floor, square.toward(side));
-                self.onward.extend(next);
+                let onto = square.toward(side);
+                let next = self.spot_at(floor, onto);
+                self.add_move(next, PartyMove::Step(side), floor, onto);
             }
         }
         for jump in mover.jumps(floor, square).filter(|jump| jump.outcome.is_ok()) {
-            let next = self.spot_at(self.plan.floor(jump.to.floor), jump.to.square);
-            self.onward.extend(next);
+            let far_floor = self.plan.floor(jump.to.floor);
+            let next = self.spot_at(far_floor, jump.to.square);
+            match jump.kind {
+                MoveKind::Step(side) => {
+                    self.add_move(next, PartyMove::Step(side), floor, square.toward(side))
+                }
+                _ => self.add_move(next, PartyMove::Stairs(0), far_floor, jump.to.square),
+            }
         }
         self.spots[id.index()].onward = Some(first..self.onward.len());
         first..self.onward.len()
+    }
+
+    /// Adds a move that goes onto a square, and ends on the spot `next`.
+    fn add_move(&mut self, next: Option<SpotId>, how: PartyMove, floor: FloorPlan, onto: Square) {
+        let Some(next) = next else { return };
+        if !floor.is_clear(onto) {
+            self.is_gated.grow_and_insert(self.onward.len());
+            self.gates.insert(self.onward.len(), how.gates(self.plan, onto.on(floor.handle)));
+        }
+        self.onward.push(next);
     }
 
     /// `None` off the floor.

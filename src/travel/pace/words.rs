@@ -1,6 +1,6 @@
 //! The pace in words, as the command line, the editor and the page all say it.
 
-use super::{Beat, Pace, PaceRow, StretchWithoutRest};
+use super::{Aside, Beat, Pace, PaceRow, StretchWithoutRest};
 use crate::plan::Plan;
 use crate::sheet::{Thing, ThingKey, words};
 use crate::travel::play::Necessity;
@@ -15,6 +15,17 @@ impl Beat {
             Self::Loot => "loot",
             Self::TimedGate { .. } => "timed",
             Self::Exit => "exit",
+        }
+    }
+}
+
+impl Aside {
+    /// Why a rest does not end a stretch, although the party can walk to it.
+    pub fn drawback(self) -> Option<&'static str> {
+        match self {
+            Self::Guarded(_) => Some("behind a fight"),
+            Self::OneWay(_) => Some("one way"),
+            Self::Walk(_) | Self::Beyond => None,
         }
     }
 }
@@ -40,10 +51,11 @@ impl PaceRow {
             Beat::Start | Beat::Rest | Beat::Loot | Beat::Exit => {}
         }
         if let Some(aside) = self.aside {
-            parts.push(match aside.steps {
+            parts.push(match aside.steps() {
                 Some(steps) => format!("{} aside", words::count(steps, "step")),
                 None => "aside".to_owned(),
             });
+            parts.extend(aside.drawback().map(str::to_owned));
         }
         parts.join(", ")
     }
@@ -58,11 +70,15 @@ impl Pace {
         };
         let mut packs = plan.packs();
         packs.retain(|pack| plan.thing(*pack).is_trigger());
+        let (lost, packs): (Vec<_>, Vec<_>) = packs.into_iter().partition(|it| {
+            self.out_of_reach.contains(it)
+                && self.fights.necessity(*it) == Some(Necessity::Optional)
+        });
         let count = |necessity| {
             packs.iter().filter(|pack| self.fights.necessity(**pack) == Some(necessity)).count()
         };
         let mut fights = vec![match count(Necessity::Forced) {
-            _ if packs.is_empty() => "no fights".to_owned(),
+            _ if packs.is_empty() && lost.is_empty() => "no fights".to_owned(),
             0 => "no forced fights".to_owned(),
             forced => words::count(forced, "forced fight"),
         }];
@@ -70,6 +86,9 @@ impl Pace {
             if count(necessity) > 0 {
                 fights.push(format!("{} {}", count(necessity), necessity.name()));
             }
+        }
+        if !lost.is_empty() {
+            fights.push(format!("{} out of reach", lost.len()));
         }
         format!("{}, with {}", words::large_count(play.moves.len(), "step"), words::list(fights))
     }

@@ -67,15 +67,15 @@ pub(super) fn can_win(
 }
 
 /// The play, or else [`Solution::Impossible`] or [`Solution::NotProven`].
-pub(super) type Outcome = Result<ShortWin, Solution>;
+pub(super) type WinSought = Result<ShortWin, Solution>;
 
 /// Tries each search that can go through all the states of a large sheet.
-pub(super) fn short_win(sheet: &Prepared, method: Method) -> Result<Outcome, Cancelled> {
+pub(super) fn short_win(sheet: &Prepared, method: Method) -> Result<WinSought, Cancelled> {
     shortened(sheet, find_win(sheet, method)?)
 }
 
 /// The last tries, where [`short_win`] has given up. They go one state at a time.
-pub(super) fn short_win_by_luck(sheet: &Prepared) -> Result<Outcome, Cancelled> {
+pub(super) fn short_win_by_luck(sheet: &Prepared) -> Result<WinSought, Cancelled> {
     let mut answer = greedily(sheet, Strategy::FewestDeeds, QUICK)?;
     if answer.is_none() {
         answer = greedily(sheet, Strategy::MostPromising, PATIENT)?;
@@ -83,7 +83,7 @@ pub(super) fn short_win_by_luck(sheet: &Prepared) -> Result<Outcome, Cancelled> 
     shortened(sheet, answer)
 }
 
-fn shortened(sheet: &Prepared, answer: Option<Option<Win>>) -> Result<Outcome, Cancelled> {
+fn shortened(sheet: &Prepared, answer: Option<Option<Win>>) -> Result<WinSought, Cancelled> {
     Ok(match answer {
         Some(Some((deeds, goal))) => {
             let play = shorten::to_region(sheet.model, &deeds, goal, sheet.cancel)?;

@@ -42,8 +42,7 @@ impl<'a> Walker<'a> {
         let mut busy = FxHashSet::from_iter(machine.squares_that_may_disturb());
         for gate in machine.moving_gates() {
             let thing = plan.thing(gate);
-            let door = plan.floor(thing.floor).door(gate);
-            let squares = door.map_or(thing.rect(), |door| door.span).squares();
+            let squares = plan.extent(gate).squares();
             let beyond = thing.edge().map(Side::beyond);
             busy.extend(squares.chain(beyond).map(|square| square.on(thing.floor)));
         }

@@ -147,11 +147,11 @@ fn draw_table(
         let text = &report.texts[index];
         let title = text.title.strip_prefix("the ").unwrap_or(&text.title);
         canvas.write(&mut line, &format!("  {title}"), plain);
-        if let Some(refuge) = text.refuge.as_ref().filter(|it| width(it) + 2 <= line.width) {
+        if let Some(note) = text.note.as_ref().filter(|it| width(it) + 2 <= line.width) {
             let is_cornered = matches!(row.beat, Beat::Fight { necessity: Necessity::Forced, .. })
                 && report.pace.refuge(row.thing).is_none();
             let role = if is_cornered { Role::Warning } else { Role::Muted };
-            canvas.write(&mut line, &format!("  {refuge}"), role);
+            canvas.write(&mut line, &format!("  {note}"), role);
         }
     }
 }
@@ -164,10 +164,10 @@ impl PaceField {
     fn text(self, editor: &Editor, row: &PaceRow) -> String {
         match (self, row.beat) {
             (Self::Step, _) => row.steps.to_string(),
-            (Self::Aside, _) => match row.aside {
+            (Self::Aside, _) => match row.aside.map(Aside::steps) {
                 None => String::new(),
-                Some(Aside { steps: Some(steps), .. }) => format!("+{steps}"),
-                Some(_) => "+?".to_owned(),
+                Some(Some(steps)) => format!("+{steps}"),
+                Some(None) => "+?".to_owned(),
             },
             (Self::Stage, _) => row.stage.map(|it| (it + 1).to_string()).unwrap_or_default(),
             (Self::Loot, _) => format!("{}/{}", row.loot.taken, row.loot.offered),
@@ -175,7 +175,7 @@ impl PaceField {
                 format!("{:<8} {:>3}", necessity.name(), threat.to_string())
             }
             (Self::What, Beat::TimedGate { spare }) => format!("{spare} to spare"),
-            (Self::What, event) => event.name().to_owned(),
+            (Self::What, beat) => beat.name().to_owned(),
             // A stale row may be on a floor that is gone.
             (Self::At, _) if editor.sheet().floor(row.place.floor).is_none() => String::new(),
             (Self::At, _) => short_place(editor.sheet(), row.place),

@@ -85,7 +85,7 @@ fn draw_key(canvas: &mut Canvas, highest: f64, line: &mut Area) {
     canvas.write(line, &canvas.glyph(optional_glyph(canvas)), Role::Muted);
     canvas.write(line, " optional", Role::Muted);
     let top = (highest * 100.0).round() / 100.0;
-    let scales = [format!("the top is threat {top}"), format!("top {top}")];
+    let scales = [format!("the top is threat {top}"), format!("(top {top})")];
     if let Some(scale) = scales.iter().find(|scale| width(scale) < line.width) {
         canvas.write(&mut cut_right(line, width(scale)), scale, Role::Muted);
     }

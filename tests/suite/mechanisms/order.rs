@@ -66,7 +66,7 @@ fn met_in(game: &Game, log: &Explored) -> Met {
                 && (0..depth).contains(&(y - item.at.1))
                 && (0..width).contains(&(x - item.at.2))
         };
-        if log.arrived.iter().any(is_on_it) {
+        if log.arrived.iter().any(|spot| is_on_it(spot) || game.covers(item, *spot)) {
             met.insert(index);
         }
     }

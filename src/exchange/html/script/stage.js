@@ -21,6 +21,7 @@ export class Stage {
 
   constructor() {
     this.#show(this.shown);
+    this.showFloor(Number(this.element.dataset.start));
     this.maps.addEventListener("pointerdown", (event) => this.#press(event));
     addEventListener("pointermove", (event) => this.#drag(event));
     addEventListener("pointerup", (event) => this.#pointers.delete(event.pointerId));

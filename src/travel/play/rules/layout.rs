@@ -12,9 +12,7 @@ use super::machine::{Effects, GateBits, PlateSite, Receipt, StateBits, Watch};
 use super::register::Register;
 use super::{Bit, BitChange, Cond, Machine};
 use crate::plan::{Condition, Gate, Plan};
-use crate::sheet::{
-    Kind, Name, Place, Presser, Rect, Square, Thing, ThingKey, WireAction, WireKind,
-};
+use crate::sheet::{Kind, Name, Place, Presser, Rect, Square, ThingKey, WireAction, WireKind};
 
 /// A machine while it is being built.
 pub(super) struct Layout<'a> {
@@ -101,7 +99,7 @@ impl Machine {
                 layout.machine.hazards.insert(thing.place());
             }
             if layout.machine.is_live(*key) {
-                for place in places_that_fire(plan, thing) {
+                for place in places_that_fire(plan, *key) {
                     layout.machine.live_from.entry(place).or_default().push(*key);
                 }
             }
@@ -113,13 +111,14 @@ impl Machine {
 /// The squares on which arriving can fire a live trigger for the first time. For a room that is
 /// [watched](Watch), they are its rim and the ends of any stairs into it. A fall or a teleport is
 /// followed wherever it lands.
-fn places_that_fire(plan: &Plan, thing: &Thing) -> BTreeSet<Place> {
+fn places_that_fire(plan: &Plan, key: ThingKey) -> BTreeSet<Place> {
+    let thing = plan.thing(key);
     let mut places = BTreeSet::new();
     if thing.fires_on_arrival() {
         let squares = plan.floor(thing.floor).firing_squares(thing);
         places.extend(squares.map(|square| square.on(thing.floor)));
     } else if !thing.is_trigger() {
-        let area = thing.rect();
+        let area = plan.extent(key);
         let size = plan.floor(thing.floor).size();
         let on_the_floor = area.intersection(Rect::sized(Square::new(0, 0), size));
         for square in on_the_floor.into_iter().flat_map(|area| area.squares()) {
@@ -129,7 +128,7 @@ fn places_that_fire(plan: &Plan, thing: &Thing) -> BTreeSet<Place> {
         }
         let stairs = plan.sheet().things.values().filter(|it| it.kind.leads_elsewhere());
         let ends = stairs.filter_map(|stairs| plan.far_end(stairs));
-        places.extend(ends.filter(|end| thing.covers(*end)));
+        places.extend(ends.filter(|end| plan.covers(key, *end)));
     }
     places
 }

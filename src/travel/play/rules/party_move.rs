@@ -81,6 +81,14 @@ impl PartyMove {
         }
     }
 
+    /// Those, and the pits and teleporters on the square.
+    pub(crate) fn gates(self, plan: &Plan, onto: Place) -> Vec<ThingKey> {
+        let mut gates = self.barriers(plan, onto);
+        let things = plan.floor(onto.floor).things_at(onto.square);
+        gates.extend(things.filter(|(_, thing)| thing.kind.is_hazard()).map(|(key, _)| key));
+        gates
+    }
+
     /// The square that a step or a flight leads onto, if the party fits with every gate out of its
     /// way.
     pub fn target(self, plan: &Plan, from: Place) -> Option<Place> {

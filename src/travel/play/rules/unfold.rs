@@ -230,8 +230,7 @@ impl<'a> MoveRules<'a> {
             }
         }
         for key in self.machine.watch.into_iter().flat_map(Watch::things) {
-            let thing = self.plan.thing(key);
-            if !thing.is_trigger() && thing.covers(place) {
+            if !self.plan.thing(key).is_trigger() && self.plan.covers(key, place) {
                 self.cascade().fire(key, &Cond::Always(true), follower);
             }
         }

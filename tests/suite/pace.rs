@@ -93,6 +93,25 @@ fn a_pack_is_forced_if_the_party_needs_both_keys_of_a_type() {
 }
 
 #[test]
+fn among_very_many_packs_the_forced_one_is_still_found() {
+    let field = format!("{}##\n", ".".repeat(120)).repeat(60);
+    let mut sketch = format!("{}\n{field}start 0,0\nexit 121,0\n", ".".repeat(122));
+    sketch += "pack 120,0 id = 'boss'; members = 'ogre'\npack 60,0 id = 'met'; members = 'rat'\n";
+    for index in 0..1_100 {
+        sketch += &format!("pack {},{} members = 'rat'\n", index % 110, 10 + index / 110 * 5);
+    }
+    let pace = pace(&sketch);
+    let packs = pace["packs"].as_array().unwrap();
+    let not_optional: Vec<_> = packs.iter().filter(|pack| pack["forced"] != false).collect();
+    assert_eq!((packs.len(), not_optional.len()), (1_102, 1));
+    assert_eq!(
+        (&not_optional[0]["id"], &not_optional[0]["forced"]),
+        (&json!("boss"), &json!(true))
+    );
+    assert!(rows(&pace).contains(&"59 fight met".to_owned()));
+}
+
+#[test]
 fn what_lies_aside_stands_where_it_can_first_be_reached() {
     let sketch = r#"
         format 3

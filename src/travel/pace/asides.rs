@@ -1,7 +1,8 @@
 //! The rows for the fights, rests and loot that lie off the play.
 //!
 //! Each is looked for from every square of the play, with the gates as the play has left them there.
-//! It stands at the nearest square of the first stage from which the party can walk to it.
+//! It stands at the nearest square from which the party can walk to it, before the play has gone
+//! on to a later stage than its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,6 +29,12 @@ pub(super) struct AsideFinder<'a> {
     pub cancel: &'a Cancel,
 }
 
+struct SoughtAside<'a> {
+    beat: Beat,
+    /// The first in which the play has got as far as its stage, if it ever does.
+    own_spell: Option<&'a Spell>,
+}
+
 /// Where the party could turn off for something.
 #[derive(Clone, Copy)]
 struct TurnOff {
@@ -47,28 +54,23 @@ impl AsideFinder<'_> {
         let Self { plan, fights, play, order, .. } = *self;
         let stage_of = |key| order.first_stage(plan.meeting_places(key));
         let met: BTreeSet<_> = rows.iter().map(|row| row.thing).collect();
+        let spells = spells::of(plan, play, order);
         let mut asides = BTreeMap::new();
         for &key in plan.sheet().things.keys().filter(|key| !met.contains(key)) {
             if let Some(beat) = Beat::of_meeting(plan, fights, key)
                 && let Some(stage) = stage_of(key)
             {
-                asides.insert(key, (beat, stage));
+                let own_spell = spells.iter().find(|spell| spell.stage >= stage);
+                asides.insert(key, SoughtAside { beat, own_spell });
             }
         }
-        let spells = spells::of(plan, play, order);
-        let turnings = self.turnings(&Vec::from_iter(asides.keys().copied()), &spells, walks)?;
+        let turnings = self.turnings(&asides, &spells, walks)?;
 
-        for (key, (beat, stage)) in asides {
-            // By its own stage it can be reached, if only by fetching what the play has passed by.
-            let own_stage = spells.iter().find(|spell| spell.stage >= stage);
-            let is_in_time =
-                |it: &&TurnOff| own_stage.is_none_or(|own| spells[it.spell].stage <= own.stage);
-            let Some(turning) = turnings.get(&key).filter(is_in_time) else {
-                let steps = own_stage.map_or(play.moves.len(), |spell| spell.steps.start);
-                rows.push(PaceRow {
-                    aside: Some(Aside::Beyond),
-                    ..PaceRow::new(plan, steps, key, beat)
-                });
+        for (key, SoughtAside { beat, own_spell }) in asides {
+            let Some(turning) = turnings.get(&key) else {
+                let steps = own_spell.map_or(play.moves.len(), |spell| spell.steps.start);
+                let row = PaceRow::new(plan, steps, key, beat);
+                rows.push(PaceRow { aside: Some(Aside::Beyond), ..row });
                 continue;
             };
             let spell = &spells[turning.spell];
@@ -93,17 +95,20 @@ impl AsideFinder<'_> {
     /// The best turning for each of some things that the party can walk to at all.
     fn turnings(
         &self,
-        things: &[ThingKey],
+        asides: &BTreeMap<ThingKey, SoughtAside>,
         spells: &[Spell],
         walks: &mut Walks,
     ) -> Result<FxHashMap<ThingKey, TurnOff>, Cancelled> {
-        let wanted = self.plan.by_meeting_place(things);
+        let wanted = self.plan.by_meeting_place(&Vec::from_iter(asides.keys().copied()));
         let most_visits = FEWEST_VISITS.max(MOST_VISITS / spells.len());
         let mut best = FxHashMap::<ThingKey, TurnOff>::default();
         for (index, spell) in spells.iter().enumerate() {
-            let is_sought =
-                |key| best.get(key).is_none_or(|it| spells[it.spell].stage == spell.stage);
-            let mut sought: BTreeSet<_> = things.iter().filter(|key| is_sought(key)).collect();
+            let mut sought = BTreeSet::new();
+            for (key, aside) in asides {
+                if aside.own_spell.is_none_or(|own| spell.stage <= own.stage) {
+                    sought.insert(key);
+                }
+            }
             let mut found = Vec::new();
             let mut visits = 0;
             let origins = &self.play.path[spell.steps.clone()];

@@ -21,6 +21,7 @@ const MOST_FAILURES: usize = 2;
 /// Its `Forced` means only that there is no way round. It is for the caller to find a way out.
 pub(super) struct Judge<'a> {
     sheet: &'a Prepared<'a>,
+    packs: &'a [ThingKey],
     method: Method,
     /// `None` if the search for a winning play gave up.
     win: Option<Win>,
@@ -31,11 +32,15 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(sheet: &'a Prepared<'a>, method: Method, win: Option<ShortWin>) -> Self {
-        let packs = sheet.plan.packs();
-        let packs_at = sheet.plan.by_meeting_place(&packs);
-        let suspects = BTreeSet::from_iter(packs);
-        let mut judge = Self { sheet, method, win: None, packs_at, suspects, failures: 0 };
+    pub(super) fn new(
+        sheet: &'a Prepared<'a>,
+        packs: &'a [ThingKey],
+        method: Method,
+        win: Option<ShortWin>,
+    ) -> Self {
+        let packs_at = sheet.plan.by_meeting_place(packs);
+        let suspects = packs.iter().copied().collect();
+        let mut judge = Self { sheet, packs, method, win: None, packs_at, suspects, failures: 0 };
         if let Some(ShortWin { play, goal }) = win {
             judge.suspects = judge.met_in(&play);
             judge.win = Some((shorten::deeds_of(sheet.model, &play), goal));
@@ -43,10 +48,8 @@ impl<'a> Judge<'a> {
         judge
     }
 
-    pub(super) fn judge_all(
-        mut self,
-        packs: &[ThingKey],
-    ) -> Result<BTreeMap<ThingKey, Necessity>, Cancelled> {
+    pub(super) fn judge_all(mut self) -> Result<BTreeMap<ThingKey, Necessity>, Cancelled> {
+        let packs = self.packs;
         let mut necessities = BTreeMap::new();
         if packs.is_empty() {
             return Ok(necessities);

@@ -2,7 +2,7 @@
 
 mod judge;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::model::Prepared;
 use super::rules::Machine;
@@ -11,6 +11,10 @@ use crate::plan::Plan;
 use crate::sheet::ThingKey;
 use crate::travel::{Cancel, Cancelled};
 use judge::Judge;
+
+/// More packs than this would cut the regions up too finely. The solution is then found first, and
+/// only the packs that it meets get regions.
+const MOST_APART: usize = 1_000;
 
 /// Whether the party must fight a pack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,6 +67,32 @@ impl Fights {
         method: Method,
         cancel: &Cancel,
     ) -> Result<Self, Cancelled> {
+        let packs = plan.packs();
+        if packs.len() <= MOST_APART {
+            return Self::search_apart(plan, &packs, wanted, method, cancel);
+        }
+        let Self { solution, .. } = Self::search_apart(plan, &[], &[], method, cancel)?;
+        let Ok(play) = solution.play(plan) else {
+            return Ok(Self::without_a_play(solution, wanted));
+        };
+        let avoided = BTreeSet::from_iter(play.packs_avoided(plan));
+        let (optional, met): (Vec<_>, Vec<_>) = wanted.iter().partition(|it| avoided.contains(it));
+        let mut necessities = BTreeMap::new();
+        if !met.is_empty() {
+            necessities = Self::search_apart(plan, &met, &met, method, cancel)?.necessities;
+        }
+        necessities.extend(optional.into_iter().map(|pack| (pack, Necessity::Optional)));
+        Ok(Self { solution, necessities })
+    }
+
+    /// Searches a model in which some packs have regions `apart`. The `wanted` ones are among those.
+    fn search_apart(
+        plan: &Plan,
+        apart: &[ThingKey],
+        wanted: &[ThingKey],
+        method: Method,
+        cancel: &Cancel,
+    ) -> Result<Self, Cancelled> {
         let Some(start) = start(plan).ok().filter(|_| exits(plan).next().is_some()) else {
             return Ok(Self::without_a_play(Solution::Impossible, wanted));
         };
@@ -73,10 +103,9 @@ impl Fights {
                 Err(Solution::NotProven) => (Solution::NotProven, None),
                 Err(impossible) => return Ok(Self::without_a_play(impossible, wanted)),
             };
-            Ok(Self { solution, necessities: Judge::new(sheet, method, win).judge_all(wanted)? })
+            Ok(Self { solution, necessities: Judge::new(sheet, wanted, method, win).judge_all()? })
         };
-        let (_, fights) =
-            verdict::with_prepared(plan, machine, &plan.packs(), start, cancel, judge)?;
+        let (_, fights) = verdict::with_prepared(plan, machine, apart, start, cancel, judge)?;
         let fights = fights.unwrap_or_else(|| Self::without_a_play(Solution::NotProven, wanted));
         if fights.solution != Solution::NotProven {
             return Ok(fights);

@@ -20,6 +20,10 @@ use crate::travel::{Cancel, Cancelled};
 /// further off is placed by its stage alone.
 const MOST_VISITS: usize = 20_000_000;
 const FEWEST_VISITS: usize = 20_000;
+/// How many a search looks at if it can only find a nearer turning, or an early one: so many, and
+/// more for each step of its spell.
+const NEAR_VISITS: usize = 1_000;
+const NEAR_VISITS_A_STEP: usize = 10;
 
 pub(super) struct AsideFinder<'a> {
     pub plan: &'a Plan,
@@ -103,23 +107,33 @@ impl AsideFinder<'_> {
         let most_visits = FEWEST_VISITS.max(MOST_VISITS / spells.len());
         let mut best = FxHashMap::<ThingKey, TurnOff>::default();
         for (index, spell) in spells.iter().enumerate() {
+            let is_last = index + 1 == spells.len();
             let mut sought = BTreeSet::new();
+            // Those that have no turning yet, although their stage has come.
+            let mut overdue = BTreeSet::new();
             for (key, aside) in asides {
-                if aside.own_spell.is_none_or(|own| spell.stage <= own.stage) {
+                let own_stage = aside.own_spell.map(|own| own.stage);
+                if own_stage.is_none_or(|own| spell.stage <= own) {
                     sought.insert(key);
                 }
+                if own_stage.map_or(is_last, |own| spell.stage == own) && !best.contains_key(key) {
+                    overdue.insert(key);
+                }
             }
+            let origins = &self.play.path[spell.steps.clone()];
+            let near = NEAR_VISITS + NEAR_VISITS_A_STEP * origins.len();
             let mut found = Vec::new();
             let mut visits = 0;
-            let origins = &self.play.path[spell.steps.clone()];
             walks.spread(origins, &spell.barred, self.cancel, |spot, place| {
                 for key in wanted.get(&place).into_iter().flatten() {
                     if sought.remove(key) {
+                        overdue.remove(key);
                         found.push((*key, spot));
                     }
                 }
                 visits += 1;
-                if sought.is_empty() || visits == most_visits { Next::Stop } else { Next::GoOn }
+                let limit = if overdue.is_empty() { near } else { most_visits.max(near) };
+                if sought.is_empty() || visits >= limit { Next::Stop } else { Next::GoOn }
             })?;
             for (key, spot) in found {
                 let way = walks.way_to(spot);

@@ -15,7 +15,7 @@ pub(crate) struct Readout {
 /// Every socket, counter and sequence, and whatever else is on.
 pub(crate) fn readouts(plan: &Plan, machine: &Machine, party: &Party) -> Vec<Readout> {
     let mut found = Vec::new();
-    for (&thing, _) in plan.sheet().things.iter().filter(|(_, it)| it.kind.can_be_on()) {
+    for thing in machine.things_with_readings() {
         if let Some(text) = party.reading(machine, thing).and_then(|it| in_words(plan, thing, it)) {
             found.push(Readout { thing, text });
         }

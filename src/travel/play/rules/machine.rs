@@ -221,6 +221,11 @@ impl Machine {
         self.states.keys().copied()
     }
 
+    /// Those, and the plates, in the order of their keys.
+    pub(crate) fn things_with_readings(&self) -> BTreeSet<ThingKey> {
+        self.states.keys().chain(self.plates.keys()).copied().collect()
+    }
+
     /// The types of key that some lock or socket takes.
     pub(crate) fn key_types(&self) -> impl Iterator<Item = (&Name, &KeyBits)> {
         self.key_types.iter()

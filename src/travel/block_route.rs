@@ -158,10 +158,9 @@ impl<'a> BlockRouter<'a> {
     /// A route, or else the way with fewest obstacles up to the first of them. With only rock
     /// between, it is empty.
     pub fn way(&mut self, from: Place, goal: Goal) -> Walk {
-        let stop = self.mover.stand_at(from).err();
-        let first = self.blocks.at(self.mover.plan, from).filter(|_| stop.is_none());
+        let first = self.footing_at(from);
         let Some(chain) = first.and_then(|first| self.search(first, from, goal)) else {
-            return Walk { path: Vec::new(), stop };
+            return Walk { path: Vec::new(), stop: self.mover.stand_at(from).err() };
         };
         let mut path = vec![from];
         let mut here = from;

@@ -96,7 +96,7 @@ fn before_the_meeting(model: &Model, has_met: Bit, is_early: Option<Bit>, finish
         Some(kept)
     };
     let Some(is_early) = is_early else {
-        return model.rewritten(|it| Vec::from_iter(ending_with(it, Cond::Always(true))));
+        return model.rewritten(|it| ending_with(it, Cond::Always(true)));
     };
     let rewritten = model.rewritten(|transition| {
         let mut ways = Vec::from_iter(ending_with(transition, is_early.is_clear()));

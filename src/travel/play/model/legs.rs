@@ -87,7 +87,10 @@ pub(crate) fn told(
                 .all(|(key, _)| before.finds_open(machine, key))
         };
         // A walk may or may not come by a pack that works nothing.
-        let is_idle_fight = |happening: &Happening| matches!(happening, Happening::Fired(key) if plan.thing(*key).kind == Kind::Pack && !machine.is_live(*key));
+        let is_idle_fight = |happening: &Happening| match *happening {
+            Happening::Fired(key) => plan.thing(key).kind == Kind::Pack && !machine.is_live(key),
+            _ => false,
+        };
         let is_eventful = !happenings.iter().all(is_idle_fight) || disturbs(after.at);
         let may_walk = can_walk_off && !is_fatal && !is_timed;
         // The next leg waits for its own moment.

@@ -158,11 +158,14 @@ impl Model {
     }
 
     pub(crate) fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
-        self.rewritten(|it| if is_left_out(it) { Vec::new() } else { vec![it.clone()] })
+        self.rewritten(|it| if is_left_out(it) { None } else { Some(it.clone()) })
     }
 
     /// The model with other transitions in place of each.
-    pub(crate) fn rewritten(&self, rewrite: impl Fn(&Transition) -> Vec<Transition>) -> Self {
+    pub(crate) fn rewritten<Ways: IntoIterator<Item = Transition>>(
+        &self,
+        rewrite: impl Fn(&Transition) -> Ways,
+    ) -> Self {
         let transitions = self.transitions.iter().flat_map(rewrite).collect();
         Self {
             free: self.free.clone(),

@@ -12,7 +12,7 @@ use super::machine::{Effects, GateBits, PlateSite, Receipt, StateBits, Watch};
 use super::register::Register;
 use super::{Bit, BitChange, Cond, Machine};
 use crate::plan::{Condition, Gate, Plan};
-use crate::sheet::{Kind, Name, Place, Presser, Rect, Square, ThingKey, WireAction, WireKind};
+use crate::sheet::{Kind, Name, Place, Presser, ThingKey, WireAction, WireKind};
 
 /// A machine while it is being built.
 pub(super) struct Layout<'a> {
@@ -119,8 +119,7 @@ fn places_that_fire(plan: &Plan, key: ThingKey) -> BTreeSet<Place> {
         places.extend(squares.map(|square| square.on(thing.floor)));
     } else if !thing.is_trigger() {
         let area = plan.extent(key);
-        let size = plan.floor(thing.floor).size();
-        let on_the_floor = area.intersection(Rect::sized(Square::new(0, 0), size));
+        let on_the_floor = area.intersection(plan.floor(thing.floor).bounds());
         for square in on_the_floor.into_iter().flat_map(|area| area.squares()) {
             if !square.sides().into_iter().all(|side| area.contains(side)) {
                 places.insert(square.on(thing.floor));

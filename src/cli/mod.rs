@@ -10,8 +10,10 @@ mod explain;
 mod export;
 mod fit;
 mod generate;
+mod godot_level;
 mod import;
 mod init;
+mod init_godot;
 mod levels;
 mod merge;
 mod new;
@@ -21,6 +23,7 @@ mod travel_query;
 
 mod pace;
 mod pace_chart;
+mod play;
 mod registry;
 mod replay;
 mod report;
@@ -73,6 +76,7 @@ enum CliCommand {
     Solve(solve::SolveArgs),
     Pace(pace::PaceArgs),
     Replay(replay::ReplayArgs),
+    Play(play::PlayArgs),
     Fit(fit::FitArgs),
     View(view::ViewArgs),
     Registry(registry::RegistryArgs),
@@ -86,6 +90,8 @@ enum CliCommand {
     Generate(generate::GenerateArgs),
     Import(import::ImportArgs),
     Export(export::ExportArgs),
+    #[command(hide = true)]
+    GodotLevel(godot_level::GodotLevelArgs),
     Completions(completions::CompletionsArgs),
 }
 
@@ -117,6 +123,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Solve(args)) => solve::run(&args),
         Some(CliCommand::Pace(args)) => pace::run(&args),
         Some(CliCommand::Replay(args)) => replay::run(&args),
+        Some(CliCommand::Play(args)) => play::run(&args),
         Some(CliCommand::Fit(args)) => fit::run(&args),
         Some(CliCommand::View(args)) => view::run(&args),
         Some(CliCommand::Registry(args)) => registry::run(&args),
@@ -128,6 +135,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Generate(args)) => generate::run(&args),
         Some(CliCommand::Import(args)) => import::run(&args),
         Some(CliCommand::Export(args)) => export::run(&args),
+        Some(CliCommand::GodotLevel(args)) => godot_level::run(&args),
         Some(CliCommand::Completions(args)) => completions::run(&args),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Command;
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::generate::Options;
-use crate::sheet::Id;
+use crate::sheet::{Id, Place};
 
 #[derive(Debug, Clone)]
 pub enum Effect {
@@ -49,6 +49,8 @@ pub enum Effect {
     },
     /// Reads the sheet as the last commit has it.
     ReadLastCommit,
+    /// Plays the sheet in Godot as it is now, from a square or else from its start.
+    Play(Option<Place>),
     Theme(String),
     Redraw,
     Suspend,

@@ -4,11 +4,13 @@
 //! exporter reads the plan.
 
 mod ascii;
+mod blockout;
 mod derived;
 mod donjon;
 mod export;
 mod gdscript;
 mod glb;
+pub(crate) mod godot;
 mod html;
 mod import;
 mod importing;

@@ -22,6 +22,7 @@ pub(crate) use file::SheetFile;
 pub(crate) use recover::UnsavedWork;
 
 use crate::editor::{Editor, Effect, Outcome, Reply, SheetSource};
+use crate::sheet::Place;
 use crate::store::recovery::StateFolder;
 use crate::store::{self, StoreError, WorkingFolder};
 use fetch::{Fetched, fetch};
@@ -35,6 +36,7 @@ pub struct Session {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Request {
     Theme(String),
+    Play(Option<Place>),
     Redraw,
     Suspend,
     Quit,
@@ -179,6 +181,7 @@ impl Session {
             }
             Effect::ReadLastCommit => file.read_last_commit(open)?,
             Effect::Theme(name) => return Ok(Some(Request::Theme(name.clone()))),
+            Effect::Play(from) => return Ok(Some(Request::Play(*from))),
             Effect::Redraw => return Ok(Some(Request::Redraw)),
             Effect::Suspend => return Ok(Some(Request::Suspend)),
             Effect::Quit => {

@@ -1,16 +1,13 @@
-//! The shapes of stairs, sockets, bars, covers and glass, as boxes measured from the middle of
+//! The shapes of sockets, bars, covers and glass, as boxes measured from the middle of
 //! their square's floor.
 
 use super::{Doorway, OpenSpace, Point, Storey, millimetres};
 use crate::plan::FloorPlan;
 use crate::sheet::{Axis, Direction, Kind, Thing};
 
-/// The hole of a pit, or of stairs down, takes this share of its square's width.
-pub(crate) const HOLE: f64 = 0.78;
 pub(crate) const SHAFT_DEPTH: f64 = 3_500.0;
 /// How thick a bar or a pane is.
 const BAR: f64 = 70.0;
-const TREADS: usize = 7;
 /// However close the rules set bars, there are no more than this.
 const MOST_BARS: f64 = 40.0;
 
@@ -80,25 +77,10 @@ impl Stand {
             self.block([half - rim, half], [bottom + rim, top - rim], ahead),
         ]
     }
-
-    /// A flight of stairs from its near end: going up, or going down into a shaft of some `depth`.
-    pub(crate) fn treads(self, depth: Option<f64>) -> [(Point, Point); TREADS] {
-        let half = HOLE * self.space.width / 2.0;
-        let count = TREADS as f64;
-        let tread = 2.0 * half / count;
-        let riser = (self.space.height * 0.8).min(2_100.0) / count;
-        std::array::from_fn(|step| {
-            let step = step as f64;
-            let levels = depth.map_or([0.0, (step + 1.0) * riser], |depth| {
-                [-depth, -(step + 0.5) * (riser * 0.6).min(depth / count)]
-            });
-            self.block([-half, half], levels, [-half + step * tread, -half + (step + 1.0) * tread])
-        })
-    }
 }
 
-/// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the
-/// way from any side.
+/// Glass, bars or a cover, from wall to wall. Where one could come at it both ways, it is a cage
+/// round its square, since a body could cut the corner of anything smaller.
 pub(crate) fn screen(storey: Storey, thing: &Thing) -> Vec<(ScreenPart, (Point, Point))> {
     let floor = storey.floor;
     let space = OpenSpace::of(floor, thing.at);
@@ -107,10 +89,19 @@ pub(crate) fn screen(storey: Storey, thing: &Thing) -> Vec<(ScreenPart, (Point, 
         !floor.edge(thing.at, side).is_solid()
             && !floor.things_at(thing.at.toward(side)).any(is_alike)
     };
-    let mut planes = Vec::from_iter(thing.edge().map(|side| Doorway::across_edge(storey, side)));
-    for axis in Axis::ALL.into_iter().filter(|_| thing.side.is_none()) {
-        if is_way_in(axis.forward()) || is_way_in(axis.forward().opposite()) {
-            planes.push(Doorway::across_middle(space, axis));
+    let is_crossed =
+        |axis: &Axis| is_way_in(axis.forward()) || is_way_in(axis.forward().opposite());
+    let crossed: Vec<_> = Axis::ALL.into_iter().filter(is_crossed).collect();
+    let mut planes = Vec::new();
+    if let Some(side) = thing.edge() {
+        planes.push(Doorway::across_edge(storey, side));
+    } else if let [axis] = crossed[..] {
+        planes.push(Doorway::across_middle(space, axis));
+    } else if !crossed.is_empty() {
+        for side in Direction::ALL {
+            if !floor.edge(thing.at, side).is_solid() {
+                planes.push(Doorway::across_edge(storey, thing.at.side(side)));
+            }
         }
     }
     let gap = millimetres(floor.plan.rules().measures.bar_gap);

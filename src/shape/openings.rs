@@ -1,7 +1,7 @@
 //! Where one floor's open air goes on into the next: through air, down pits, and out of doors.
 
-use super::{HOLE, OpenSpace, Storey};
-use crate::sheet::{Length, Square};
+use super::{OpenSpace, Storey};
+use crate::sheet::{Direction, Length, Square};
 
 /// How deep a chasm is drawn where no floor lies under it, in millimetres.
 const CHASM: f64 = 15_000.0;
@@ -51,7 +51,34 @@ impl Storey<'_> {
             return if self.is_open_below(square) { None } else { Some(width_below / 2.0) };
         }
         floor.things_at(square).find(|(_, thing)| thing.drops_straight_down())?;
-        Some((HOLE * OpenSpace::of(floor, square).width).min(width_below) / 2.0)
+        Some(OpenSpace::of(floor, square).width.min(width_below) / 2.0)
+    }
+
+    /// Whether the pit on a square and the pit beside it are one hole. A wall between them would be
+    /// a ledge to walk along.
+    pub(crate) fn pits_join(self, square: Square, side: Direction) -> bool {
+        let floor = self.floor;
+        let next = square.toward(side);
+        let is_plain_pit = |at: Square| {
+            let terrain = floor.terrain(at);
+            floor.has_pit(at)
+                && terrain.is_wide()
+                && terrain.uphill().is_none()
+                && !floor.is_air(at)
+        };
+        let is_level = floor.height(square) == floor.height(next);
+        if !is_plain_pit(square) || !is_plain_pit(next) || !is_level {
+            return false;
+        }
+        let are_alike_below = match (self.shaft(square), self.shaft(next), self.below()) {
+            (None, None, _) => true,
+            (Some(_), Some(_), Some(below)) => {
+                [square, next].iter().all(|at| below.floor.terrain(*at).is_wide())
+                    && below.floor.edge(square, side).is_open()
+            }
+            _ => false,
+        };
+        are_alike_below && floor.edge(square, side).is_open()
     }
 
     /// Whether one can see from a square down into the floor below, or from there up into it.

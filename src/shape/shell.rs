@@ -2,7 +2,7 @@
 //! face into that air, which for an outer wall or a roof is the air round the building.
 
 use super::space::at_level;
-use super::{DOWN, OpenSpace, Point, Storey, UP, millimetres};
+use super::{DOWN, Hole, OpenSpace, Point, Storey, UP, millimetres};
 use crate::plan::{Edge, FloorPlan};
 use crate::sheet::{Axis, Direction, Length, Rules, Square, Terrain};
 
@@ -32,10 +32,12 @@ pub(crate) enum Surface {
     Glass,
     OuterWalls,
     Roofs,
+    /// Only for collision.
+    StepRamps,
 }
 
 impl Surface {
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Floors,
         Self::Water,
         Self::Ramps,
@@ -49,6 +51,7 @@ impl Surface {
         Self::Glass,
         Self::OuterWalls,
         Self::Roofs,
+        Self::StepRamps,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -66,6 +69,7 @@ impl Surface {
             "glass",
             "outer-walls",
             "roofs",
+            "step-ramps",
         ][self as usize]
     }
 
@@ -74,7 +78,7 @@ impl Surface {
         match self {
             Self::Floors => [0.55, 0.53, 0.48],
             Self::Water => [0.10, 0.30, 0.62],
-            Self::Ramps => [0.70, 0.48, 0.16],
+            Self::Ramps | Self::StepRamps => [0.70, 0.48, 0.16],
             Self::Walls => [0.34, 0.34, 0.36],
             Self::Ceilings => [0.22, 0.22, 0.25],
             Self::Ducts => [0.10, 0.48, 0.42],
@@ -105,17 +109,6 @@ pub(crate) fn faces_of(storey: Storey, square: Square, take: impl FnMut(Surface,
 /// margin still fits between two such walls.
 pub(crate) fn half_a_wall(rules: &Rules) -> f64 {
     (millimetres(rules.measures.margin) / 2.0).min(75.0)
-}
-
-/// The floor of a square's middle, as four strips round a hole that is `2 * hole` wide.
-pub(crate) fn rim(space: OpenSpace, hole: f64) -> [Sweep; 4] {
-    let half = space.width / 2.0;
-    Direction::ALL.map(|side| {
-        let length = if side.axis() == Axis::Y { half } else { hole };
-        let [from, to] =
-            [hole, half].map(|out| [-length, length].map(|aside| space.point(side, out, aside)));
-        Sweep { from, to, facing: UP }
-    })
 }
 
 struct Shell<'a, F> {
@@ -191,18 +184,23 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
                 self.lay(space, part, from, to);
                 continue;
             };
-            for strip in rim(space, hole) {
+            for strip in Hole::in_the_middle(2.0 * hole).rim(space) {
                 self.lay(space, part, strip.from, strip.to);
             }
         }
         if let Some((hole, below)) = down.zip(self.storey.below()) {
-            self.add_shaft(space, below.space(square), self.storey.height_over(below), hole);
+            self.add_shaft(square, space, below, hole);
         }
     }
 
-    /// The walls between a hole in the floor and the ceiling of the space that is `drop` lower.
-    fn add_shaft(&mut self, space: OpenSpace, below: OpenSpace, drop: f64, hole: f64) {
+    /// The walls between a hole in the floor and the ceiling of the storey below.
+    fn add_shaft(&mut self, square: Square, space: OpenSpace, below: Storey, hole: f64) {
+        let drop = self.storey.height_over(below);
+        let below = below.space(square);
         for side in Direction::ALL {
+            if self.storey.pits_join(square, side) {
+                continue;
+            }
             let [from, to] = [-hole, hole].map(|aside| {
                 let [_, ceiling] = below.post(below.point(side, hole, aside));
                 [at_level(ceiling, ceiling[1] - drop), space.point(side, hole, aside)]
@@ -415,6 +413,6 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
     }
 }
 
-fn toward(side: Direction) -> Point {
+pub(crate) fn toward(side: Direction) -> Point {
     [side.offset().x.into(), 0.0, side.offset().y.into()]
 }

@@ -2,10 +2,15 @@
 
 use super::Point;
 use crate::plan::{FloorPlan, edge_height};
-use crate::sheet::{Axis, Direction, Floor, Length, Square};
+use crate::sheet::{Axis, Direction, Floor, Length, Rules, Square};
 
 pub(crate) fn millimetres(length: Length) -> f64 {
     length.in_millimetres().into()
+}
+
+/// Half the width of the way that the party needs through the middle of a square.
+pub(crate) fn half_a_lane(rules: &Rules) -> f64 {
+    millimetres(rules.party.width) / 2.0 + millimetres(rules.measures.margin)
 }
 
 /// The open air of one square.

@@ -7,9 +7,9 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use super::millimetres;
+use super::{millimetres, pit_depth};
 use crate::plan::{FloorPlan, Plan, ceiling};
-use crate::sheet::{Floor, FloorKey, Length};
+use crate::sheet::{Floor, FloorKey, Kind, Length};
 
 /// Between one floor's highest ceiling and the lowest ground of the floor above, in millimetres.
 const SLAB: f64 = 500.0;
@@ -26,6 +26,7 @@ struct Slice<'a> {
     /// Whether the next slice is the floor that this one's air and pits drop to.
     is_over_next: bool,
     extent: OnceCell<Extent>,
+    bottom: OnceCell<f64>,
 }
 
 /// How far a floor's open squares reach, in its own heights.
@@ -58,7 +59,12 @@ impl<'a> Stack<'a> {
         for (rank, floor) in floors.iter().enumerate() {
             let below = plan.sheet().floor_below(floor.handle);
             let is_over_next = floors.get(rank + 1).is_some_and(|next| Some(next.handle) == below);
-            slices.push(Slice { floor: *floor, is_over_next, extent: OnceCell::new() });
+            slices.push(Slice {
+                floor: *floor,
+                is_over_next,
+                extent: OnceCell::new(),
+                bottom: OnceCell::new(),
+            });
         }
         Self { slices, has_streets: OnceCell::new() }
     }
@@ -112,7 +118,22 @@ impl Storey<'_> {
 
     /// Where the top of the next floor down is, in this one's heights.
     pub(crate) fn bottom(self) -> f64 {
-        millimetres(self.extent().lowest) - SLAB
+        *self.stack.slices[self.rank].bottom.get_or_init(|| self.find_bottom())
+    }
+
+    /// A pit over a room needs its whole depth above that room, unless it drops into it.
+    fn find_bottom(self) -> f64 {
+        let floor = self.floor;
+        let mut bottom = millimetres(self.extent().lowest) - SLAB;
+        let Some(next) = self.stack.slices.get(self.rank + 1) else { return bottom };
+        for (_, pit) in floor.things().filter(|(_, thing)| thing.kind == Kind::Pit) {
+            let has_shaft = pit.drops_straight_down() && self.below().is_some();
+            if !has_shaft && next.floor.is_open(pit.at) {
+                let level = millimetres(floor.height(pit.at));
+                bottom = bottom.min(level - pit_depth(floor.plan.rules()) - SLAB);
+            }
+        }
+        bottom
     }
 
     pub(crate) fn is_lowest(self) -> bool {

@@ -38,13 +38,12 @@ impl Eye {
         let door =
             floor.doors_over(place.square).find_map(|(key, thing)| Some((thing, floor.door(key)?)));
         if let Some((thing, door)) = door {
-            // A door is passed on any square of its span, and through its one opening.
-            let doorway = Doorway::of(floor, thing, door);
+            let doorway = Doorway::through(floor, thing, door, place.square);
             let own = OpenSpace::of(floor, thing.at).centre;
             let [left, right] = doorway.opening.map(|end| own[doorway.axis] + end);
             let spare = ((right - left) / 2.0).min(600.0);
             position[doorway.axis] = position[doorway.axis].max(left + spare).min(right - spare);
-            headroom = headroom.min(doorway.lintel);
+            headroom = headroom.min(doorway.lintel - doorway.bottom);
         }
         let height = if Self::crouches(plan, body, place) { body.lowest } else { body.height };
         position[1] = space.level_under(position) + EYE_LEVEL * millimetres(height).min(headroom);

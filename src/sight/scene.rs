@@ -213,9 +213,9 @@ impl<'a> Easel<'a> {
                 ..Finish::new(material, scene.theme.style(role).fg)
             };
             match hole.filter(|_| is_ground) {
-                Some((centre, half)) => self.frame.draw_cut_out(face, &[finish], |point| {
-                    ((point[0] - centre[0]).abs() > half || (point[2] - centre[2]).abs() > half)
-                        .then_some(0)
+                Some((centre, hole)) => self.frame.draw_cut_out(face, &[finish], |point| {
+                    let is_cut = hole.contains(point[0] - centre[0], point[2] - centre[2]);
+                    if is_cut { None } else { Some(0) }
                 }),
                 None => self.frame.draw(face, finish),
             }

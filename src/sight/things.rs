@@ -5,7 +5,7 @@ use super::scene::{CaptionText, Easel};
 use super::shade::{Finish, Material};
 use crate::look::{Glyph, Role, leads};
 use crate::shape::{
-    Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, half_a_wall,
+    Doorway, Flight, Hole, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along,
     screen, sides_of_box,
 };
 use crate::sheet::{Direction, Kind, Square, Thing, ThingKey, words};
@@ -14,21 +14,24 @@ use crate::sheet::{Direction, Kind, Square, Thing, ThingKey, words};
 const ITEM_HEIGHT: f64 = 450.0;
 
 impl Easel<'_> {
-    /// The middle and the half width of the hole that an open pit, or stairs down, make in a
-    /// square's floor.
-    pub(super) fn hole_in(&self, square: Square) -> Option<(Point, f64)> {
+    /// The middle of a square, and the hole that an open pit or stairs down make in its floor.
+    pub(super) fn hole_in(&self, square: Square) -> Option<(Point, Hole)> {
         let scene = self.scene;
         let floor = scene.floor;
-        let is_hole = |(key, thing): (ThingKey, &Thing)| match thing.kind {
-            Kind::Pit => scene.moment.is_open(floor.plan, key),
-            Kind::Stairs => leads(floor, thing) == Some(Glyph::Down),
-            _ => false,
-        };
-        let space = (scene.has_things
-            && floor.things_at(square).any(is_hole)
-            && !self.has_own_hole(square))
-        .then(|| OpenSpace::of(floor, square))?;
-        Some((space.centre, HOLE * space.width / 2.0))
+        if !scene.has_things || floor.is_bare(square) || self.has_own_hole(square) {
+            return None;
+        }
+        let space = OpenSpace::of(floor, square);
+        let mut hole = None;
+        for (key, thing) in floor.things_at(square) {
+            if thing.kind == Kind::Pit && scene.moment.is_open(floor.plan, key) {
+                return Some((space.centre, Hole::in_the_middle(space.width)));
+            }
+            if thing.kind == Kind::Stairs && leads(floor, thing) == Some(Glyph::Down) {
+                hole = Some((space.centre, Flight::of(floor, thing).hole()));
+            }
+        }
+        hole
     }
 
     /// Whether a square is open downward whatever stands on it.
@@ -40,62 +43,39 @@ impl Easel<'_> {
         let scene = self.scene;
         let plan = scene.floor.plan;
         let thing = plan.thing(key);
-        let Some(doorway) = Doorway::of_door(self.storey, key) else { return };
+        let doorways = Doorway::all_of(self.storey, key);
+        let Some(&middle_one) = doorways.get(doorways.len() / 2) else { return };
         let origin = OpenSpace::of(scene.floor, thing.at).centre;
         let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
         let is_in_it = scene.floor.door(key).is_some_and(|door| door.span.contains(self.here));
         let is_hidden = scene.has_things && thing.secret && !is_in_it;
-        if is_hidden {
-            let thickness = if thing.side.is_some() {
-                2.0 * half_a_wall(plan.rules())
-            } else {
-                self.frame.side
-            };
-            self.draw_box(origin, doorway.wall(thickness), wall);
-        }
-        for block in doorway.frame().into_iter().filter(|_| !is_hidden) {
-            self.draw_box(origin, block, wall);
+        for doorway in &doorways {
+            if is_hidden {
+                self.draw_box(origin, doorway.disguise(thing, plan.rules()), wall);
+                continue;
+            }
+            for block in doorway.frame() {
+                self.draw_box(origin, block, wall);
+            }
         }
         if !scene.has_things {
             return;
         }
         let wood = self.finish_of(Material::Planks, Role::ViewWood, thing.at);
-        let [left, right] = doorway.opening;
         let is_shut = !scene.moment.is_open(plan, key);
-        if !thing.secret {
-            // Posts and a beam, outside the opening so that it keeps its size.
-            let post = 130.0;
-            let top = doorway.lintel;
-            let pieces = [
-                ([left - post, left], [0.0, top]),
-                ([right, right + post], [0.0, top]),
-                ([left - post, right + post], [top, top + post]),
-            ];
-            for (ends, levels) in pieces {
-                self.draw_box(
-                    origin,
-                    doorway.slab(ends, levels, 360.0),
-                    Finish { material: Material::Plain('#'), ..wood },
-                );
+        let shows_leaves = is_shut && !is_in_it && !is_hidden;
+        if shows_leaves {
+            for leaf in Doorway::leaves(self.storey, key) {
+                self.draw_box(origin, leaf, wood.darkened(0.8));
             }
         }
-        if is_shut && !is_in_it && !is_hidden {
-            self.draw_box(origin, doorway.leaf(), wood.darkened(0.8));
-            let lock = plan
-                .key_tag(key)
-                .map_or(scene.theme.style(Role::Locked), |tag| scene.theme.key_style(tag));
-            let middle = left.midpoint(right);
-            let level = doorway.lintel.min(2_600.0) / 2.0;
-            let plate = doorway.slab(
-                [middle - 220.0, middle + 220.0],
-                [level - 220.0, level + 220.0],
-                200.0,
-            );
-            self.draw_box(
-                origin,
-                plate,
-                Finish::new(Material::Glowing(scene.theme.glyph(Glyph::Locked)), lock.bg),
-            );
+        for doorway in doorways {
+            if !thing.secret {
+                self.draw_posts(origin, doorway, wood);
+            }
+            if shows_leaves {
+                self.draw_lock(key, origin, doorway);
+            }
         }
         let rule = plan.rule_of(thing).map(ToString::to_string);
         let one_way = thing.one_way.map(|way| format!("one-way {}", way.name()));
@@ -112,14 +92,38 @@ impl Easel<'_> {
             .collect::<Vec<_>>()
             .join(" ");
         if !is_in_it && (name != "door" || thing.name.is_some()) {
-            let middle = along(origin, doorway.middle(), 1.0);
+            let middle = along(origin, middle_one.middle(), 1.0);
+            let height = middle_one.lintel - middle_one.bottom;
             let text = CaptionText::Name(thing.name.clone().unwrap_or(name));
-            self.captions.push((
-                along(middle, UP, doorway.lintel / 2.0),
-                along(middle, UP, doorway.lintel),
-                text,
-            ));
+            self.captions.push((along(middle, UP, height / 2.0), along(middle, UP, height), text));
         }
+    }
+
+    /// Posts and a beam, outside the opening so that it keeps its size.
+    fn draw_posts(&mut self, origin: Point, doorway: Doorway, wood: Finish) {
+        const POST: f64 = 130.0;
+        let Doorway { opening: [left, right], bottom, lintel, .. } = doorway;
+        let pieces = [
+            ([left - POST, left], [bottom, lintel]),
+            ([right, right + POST], [bottom, lintel]),
+            ([left - POST, right + POST], [lintel, lintel + POST]),
+        ];
+        let finish = Finish { material: Material::Plain('#'), ..wood };
+        for (ends, levels) in pieces {
+            self.draw_box(origin, doorway.slab(ends, levels, 360.0), finish);
+        }
+    }
+
+    fn draw_lock(&mut self, door: ThingKey, origin: Point, doorway: Doorway) {
+        let theme = self.scene.theme;
+        let tag = self.scene.floor.plan.key_tag(door);
+        let lock = tag.map_or(theme.style(Role::Locked), |tag| theme.key_style(tag));
+        let middle = doorway.opening[0].midpoint(doorway.opening[1]);
+        let level = doorway.bottom + (doorway.lintel - doorway.bottom).min(2_600.0) / 2.0;
+        let plate =
+            doorway.slab([middle - 220.0, middle + 220.0], [level - 220.0, level + 220.0], 200.0);
+        let finish = Finish::new(Material::Glowing(theme.glyph(Glyph::Locked)), lock.bg);
+        self.draw_box(origin, plate, finish);
     }
 
     pub(super) fn draw_things(&mut self, square: Square) {
@@ -226,11 +230,10 @@ impl Easel<'_> {
                 return rim + ITEM_HEIGHT;
             }
             Kind::Pit if is_open && has_own_hole => {}
-            Kind::Pit if is_open => self.draw_shaft(stand, stone),
-            Kind::Pit => block(
-                stand.slab(HOLE * half, [0.0, 25.0]),
-                Finish { material: Material::Duct, ..wood },
-            ),
+            Kind::Pit if is_open => self.draw_shaft(space, Hole::in_the_middle(space.width), stone),
+            Kind::Pit => {
+                block(stand.slab(half, [0.0, 25.0]), Finish { material: Material::Duct, ..wood })
+            }
             Kind::Stairs => {
                 return self.draw_stairs(
                     thing,
@@ -300,16 +303,13 @@ impl Easel<'_> {
     }
 
     /// The walls of a hole, darker the deeper they go.
-    fn draw_shaft(&mut self, stand: Stand, stone: Finish) {
-        let half = HOLE * stand.space.width / 2.0;
+    fn draw_shaft(&mut self, space: OpenSpace, hole: Hole, stone: Finish) {
         for (top, bottom, light) in
             [(0.0, 500.0, 0.75), (500.0, 1_500.0, 0.45), (1_500.0, SHAFT_DEPTH, 0.2)]
         {
-            let (least, most) = stand.slab(half, [-bottom, -top]);
-            let sides = sides_of_box(
-                along(stand.space.centre, least, 1.0),
-                along(stand.space.centre, most, 1.0),
-            );
+            let (least, most) = hole.between([-bottom, -top]);
+            let sides =
+                sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
             for side in sides.filter(|side| {
                 side.facing[1] == 0.0 || (side.facing[1] < 0.0 && bottom == SHAFT_DEPTH)
             }) {
@@ -324,13 +324,13 @@ impl Easel<'_> {
 
     fn draw_stairs(&mut self, stairs: &Thing, stand: Stand, stone: Finish) -> f64 {
         let goes_down = leads(self.scene.floor, stairs) == Some(Glyph::Down);
+        let flight = Flight::of(self.scene.floor, stairs);
         if goes_down {
-            self.draw_shaft(stand, self.finish_of(Material::Masonry, Role::ViewWall, stairs.at));
+            let wall = self.finish_of(Material::Masonry, Role::ViewWall, stairs.at);
+            self.draw_shaft(stand.space, flight.hole(), wall);
         }
-        let treads = stand.treads(goes_down.then_some(SHAFT_DEPTH));
-        // The eye would be inside the higher treads.
-        let is_seen = goes_down || stairs.at != self.here;
-        for (step, tread) in (0_u8..).zip(treads).filter(|_| is_seen) {
+        let treads = flight.treads(goes_down.then_some(SHAFT_DEPTH));
+        for (step, tread) in (0_u8..).zip(treads) {
             let light = if goes_down {
                 1.0 - f32::from(step) / 8.0
             } else {

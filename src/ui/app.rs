@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::events::{self, Event};
+use super::godot;
 use super::preferences::Preferences;
 use super::recovery::{FinalState, RecoveryThread};
 use super::screen::{self, Buffer, Targets};
@@ -45,6 +46,7 @@ pub(crate) fn run(session: Session, theme: Option<String>) -> Result<()> {
     let mut app = App {
         recovery: RecoveryThread::start(session.file.state.clone(), sender.clone())?,
         session,
+        events: sender.clone(),
         preferences: Preferences::new(),
         siblings: Siblings::default(),
         targets: Targets::default(),
@@ -116,6 +118,7 @@ struct Shared {
 
 struct App {
     session: Session,
+    events: Sender<Event>,
     preferences: Preferences,
     siblings: Siblings,
     targets: Targets,
@@ -264,6 +267,7 @@ impl App {
                     format!("a crash would lose your unsaved work, so save often: {cause}")
                 });
             }
+            Event::CannotPlay(why) => editor.report(Err(why)),
             #[cfg(unix)]
             Event::Suspend => self.suspend(terminal)?,
             #[cfg(unix)]
@@ -275,6 +279,10 @@ impl App {
                 Request::Quit => return Ok(false),
                 Request::Redraw => terminal.enter()?,
                 Request::Suspend => self.suspend(terminal)?,
+                Request::Play(from) => {
+                    let started = godot::play(&self.session, from, self.events.clone());
+                    self.session.editor.report(started.map_err(|it| format!("cannot play: {it}")));
+                }
                 Request::Theme(name) => {
                     match self.preferences.choose_theme(name) {
                         Ok(()) => self.preferences.load(&mut self.session.editor),

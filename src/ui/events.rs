@@ -24,6 +24,8 @@ pub(crate) enum Event {
     DiskChanged,
     /// Why the recovery file cannot be written, or that it can again.
     NotKept(Option<StoreError>),
+    /// Why the sheet could not be played in Godot.
+    CannotPlay(String),
     #[cfg(unix)]
     Suspend,
     #[cfg(unix)]

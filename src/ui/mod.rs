@@ -9,6 +9,7 @@ mod console;
 #[cfg(unix)]
 mod decode;
 mod events;
+mod godot;
 mod preferences;
 mod recovery;
 pub(crate) mod screen;

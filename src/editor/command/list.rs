@@ -399,6 +399,10 @@ macro_rules! with_commands {
                 "export" Export(format: Option<ExportFormat>, path: Option<PathBuf>) => transfer::export;
                 /// Export even if the file exists already, and even if the sheet has errors.
                 "export!" ForceExport(format: Option<ExportFormat>, path: Option<PathBuf>) => transfer::force_export;
+                /// Play the sheet in Godot 4 from its start, with the changes that are not saved.
+                "godot" Godot => transfer::play_in_godot;
+                /// Play the sheet in Godot 4 from the cursor's square.
+                "godot-here" GodotHere => transfer::play_in_godot_from_here;
             }
         }
     };

@@ -8,6 +8,7 @@ use crate::editor::overlay::FormRow;
 use crate::editor::{Command, Editor, Effect, Form, MenuItem, Outcome, Overlay, SheetSource};
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::generate::Options;
+use crate::sheet::Place;
 
 pub(crate) fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
     let usual = Options::new(1 + editor.user.rng.below(9_999) as u64);
@@ -63,4 +64,24 @@ pub(crate) fn force_export(
         Some(format) => editor.request(Effect::Export { format, path, force: true }),
         None => export(editor, None, None),
     }
+}
+
+/// A sheet that has no start yet is played from the cursor.
+pub(crate) fn play_in_godot(editor: &mut Editor) -> Outcome {
+    if editor.plan().start().is_none() {
+        return play_in_godot_from_here(editor);
+    }
+    play_from(editor, None)
+}
+
+pub(crate) fn play_in_godot_from_here(editor: &mut Editor) -> Outcome {
+    play_from(editor, Some(editor.open.cursor))
+}
+
+fn play_from(editor: &mut Editor, from: Option<Place>) -> Outcome {
+    if editor.input.is_unattended {
+        return Err("a script cannot play; run `crawlspace play FILE`".into());
+    }
+    editor.say("starting Godot, in a window of its own");
+    editor.request(Effect::Play(from))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::mesh::Mesh;
+use crate::exchange::blockout::Mesh;
 use crate::shape::Surface;
 
 const FLOAT: u32 = 5126;

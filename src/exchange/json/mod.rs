@@ -181,9 +181,10 @@ fn own_fields(thing: &Thing) -> Value {
 }
 
 /// The middle of its sill, as the blockout has it within the floor's node; how far its near side is
-/// from the west or north end of the span; and its size. With no rule it is the whole span.
+/// from the west or north end of the span; and its size. With a rule it is the opening on the
+/// door's own square, and with none it is the whole span.
 fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
-    let doorway = Doorway::of(floor, thing, door);
+    let doorway = Doorway::through(floor, thing, door, thing.at);
     let mut centre = OpenSpace::of(floor, thing.at).centre;
     let has_rule = floor
         .plan
@@ -195,7 +196,8 @@ fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
         (doorway.wall, doorway.top)
     };
     centre[doorway.axis] += left.midpoint(right);
-    opening_in_metres(centre, left - doorway.wall[0], right - left, top)
+    let end_of_span = Doorway::through(floor, thing, door, door.span.first).wall[0];
+    opening_in_metres(centre, left - end_of_span, right - left, top)
 }
 
 /// Takes millimetres.

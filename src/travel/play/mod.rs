@@ -45,7 +45,10 @@ pub(crate) use order::UnlockArea;
 pub use order::UnlockOrder;
 pub use precedence::{out_of_order, way_round};
 pub use rules::PartyMove;
-pub(crate) use rules::{Happening, Machine, Party, Reading};
+pub(crate) use rules::{
+    BitChange, Compiler, Cond, Halves, Happening, Instruction, Machine, Objection, Party, Program,
+    Reading, Sum,
+};
 pub(crate) use solve::comes_to;
 pub(crate) use story::{deed_of, narrate};
 pub(crate) use tangle::Tangle;

@@ -314,6 +314,15 @@ impl Machine {
         }
     }
 
+    /// When a key would open a door for the party, which is on this square.
+    pub(super) fn can_unlock(&self, door: ThingKey, party: Place) -> Cond {
+        let gate = &self.gates[&door];
+        let Some(key_type) = &gate.lock else { return Cond::Always(false) };
+        let keys = &self.key_types[key_type];
+        let has_key = Cond::any([keys.has_kept(), keys.has_spare.clone()]);
+        Cond::all([self.is_held(gate, Some(party)).negated(), has_key])
+    }
+
     /// When everything that holds a gate is on.
     pub(super) fn is_held(&self, gate: &GateBits, party: Option<Place>) -> Cond {
         if gate.holders.is_empty() {

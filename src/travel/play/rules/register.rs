@@ -31,6 +31,11 @@ impl Register {
         value
     }
 
+    /// When each digit is 1, and what it is then worth.
+    pub(super) fn digits(&self) -> impl Iterator<Item = (Cond, i32)> {
+        self.0.iter().enumerate().map(|(place, digit)| (digit.is_true(), 1 << place))
+    }
+
     pub(crate) fn equals(&self, value: usize) -> Cond {
         if value >> self.0.len() != 0 {
             return Cond::Always(false);

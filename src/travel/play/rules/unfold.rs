@@ -185,7 +185,12 @@ impl<'a> MoveRules<'a> {
     }
 
     /// Steps onto or through a door or a cover. If it is shut and has a lock, that spends a key.
-    fn step_through<F: Follower>(self, barrier: ThingKey, from: Place, follower: F) -> Option<F> {
+    pub(super) fn step_through<F: Follower>(
+        self,
+        barrier: ThingKey,
+        from: Place,
+        follower: F,
+    ) -> Option<F> {
         let machine = self.machine;
         let is_open = machine.is_open(barrier, from);
         let Some(gate) = machine.gates.get(&barrier) else { return follower.require(is_open) };
@@ -193,9 +198,7 @@ impl<'a> MoveRules<'a> {
         let keys = &machine.key_types[key_type];
         let open = gate.open.expect("a door that takes a key has a bit");
 
-        let has_key = Cond::any([keys.has_kept(), keys.has_spare.clone()]);
-        let is_held = machine.is_held(gate, Some(from));
-        let can_unlock = Cond::all([is_held.negated(), has_key]);
+        let can_unlock = machine.can_unlock(barrier, from);
         let mut follower = follower.require(Cond::any([is_open.clone(), can_unlock]))?;
 
         let was_shut = is_open.negated();
@@ -212,7 +215,7 @@ impl<'a> MoveRules<'a> {
     }
 
     /// Lets up the plates that the party was pressing.
-    fn leave(self, place: Place, follower: &mut impl Follower) {
+    pub(super) fn leave(self, place: Place, follower: &mut impl Follower) {
         for (key, thing) in self.plan.floor(place.floor).things_at(place.square) {
             if thing.is_pressed_by(Presser::Party) {
                 let goes_off = self.machine.is_on(key, None).negated();
@@ -225,8 +228,7 @@ impl<'a> MoveRules<'a> {
     fn arrive(self, place: Place, follower: &mut impl Follower) {
         for (key, trigger) in self.plan.floor(place.floor).triggers_fired_from(place.square) {
             if trigger.fires_on_arrival() {
-                // A plate that is down already cannot go down.
-                self.cascade().fire(key, &self.machine.is_on(key, None).negated(), follower);
+                self.meet(key, follower);
             }
         }
         for key in self.machine.watch.into_iter().flat_map(Watch::things) {
@@ -234,6 +236,11 @@ impl<'a> MoveRules<'a> {
                 self.cascade().fire(key, &Cond::Always(true), follower);
             }
         }
+    }
+
+    /// Fires a trigger that the party has come to. A plate that is down already cannot go down.
+    pub(super) fn meet(self, trigger: ThingKey, follower: &mut impl Follower) {
+        self.cascade().fire(trigger, &self.machine.is_on(trigger, None).negated(), follower);
     }
 
     /// The ways that pulling a switch, or working a socket, can go.
@@ -287,7 +294,7 @@ impl<'a> MoveRules<'a> {
     }
 
     /// Puts a weight on an empty plate.
-    fn put<F: Follower>(self, place: Place, follower: F) -> Option<F> {
+    pub(super) fn put<F: Follower>(self, place: Place, follower: F) -> Option<F> {
         if !self.machine.takes_a_weight(place) {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::shape::{Point, Sweep, normal};
+use crate::shape::{Point, Sweep, normal, sides_of_box};
 
 /// A face swept from one edge to another. Corners are in metres.
 #[derive(Debug, Clone, Copy)]
@@ -29,8 +29,20 @@ pub(crate) struct Triangles {
 }
 
 impl Mesh {
+    pub(crate) fn of_boxes(boxes: Vec<(Point, Point)>) -> Self {
+        Self::default().with_boxes(boxes)
+    }
+
     pub(crate) fn faces(&self) -> usize {
         self.quads.len()
+    }
+
+    /// Adds the outside of each box, which is given by two corners.
+    pub(crate) fn with_boxes(mut self, boxes: Vec<(Point, Point)>) -> Self {
+        for face in boxes.into_iter().flat_map(|(least, most)| sides_of_box(least, most)) {
+            self.add(face);
+        }
+        self
     }
 
     /// A face with no area is passed over.
@@ -61,6 +73,15 @@ impl Mesh {
         }
         if is_level {
             self.ends.insert(key(quad.to), earlier.unwrap_or(self.quads.len() - 1));
+        }
+    }
+
+    /// Makes a point, in metres, the origin of a finished mesh.
+    pub(crate) fn measure_from(&mut self, origin: Point) {
+        for quad in &mut self.quads {
+            for corner in quad.from.iter_mut().chain(&mut quad.to) {
+                *corner = [0, 1, 2].map(|axis| corner[axis] - origin[axis] as f32);
+            }
         }
     }
 

@@ -1,0 +1,158 @@
+class_name CrawlspaceGame
+extends Node3D
+## Plays several sheets as one game. It follows exits to other sheets, keeps each level as the party
+## left it, and opens the doors that wait for a trigger in another sheet.
+
+## A level has been put in the tree, and the party is in it.
+signal level_entered(level: Level)
+## The party has come to an exit that leads to no other sheet.
+signal finished(exit: Thing)
+
+const Hud := preload("hud.gd")
+const Level := preload("level.gd")
+const Packs := preload("packs.gd")
+const Party := preload("party.gd")
+const Thing := preload("thing.gd")
+
+const EXTENSION: String = ".sheet.toml"
+
+## The sheet that the game begins in.
+@export var first_level: PackedScene
+## Turn it off to bring a player and monsters of your own.
+@export var has_party: bool = true
+## Turn it off if your game has fights of its own, and call the level's kill_pack when one is won.
+@export var fights_on_arrival: bool = true
+
+var level: Level
+
+## The file of the level that the party is in.
+var _path: String
+## The state of each level that it has left, by its file.
+var _left: Dictionary = {}
+## Each "folder/sheet/id" that has fired.
+var _fired: Dictionary[String, bool] = {}
+var _hud: Hud
+
+
+func _ready() -> void:
+	if first_level == null:
+		push_error("Drag a sheet onto the First Level of %s." % name)
+	else:
+		enter(first_level.resource_path)
+
+
+## Takes the party to a sheet: onto the thing with this id, or else to where it last was there, or
+## else to the start. If it cannot, it says why and returns false.
+func enter(path: String, id: String = "") -> bool:
+	var left: Dictionary = _left.duplicate()
+	if level != null:
+		left[_path] = level.save_state()
+	var next: Level = _restore(path, left)
+	if next == null:
+		return false
+	var arrival: Thing = next.find_thing(id)
+	if arrival == null and not id.is_empty():
+		push_error("%s has nothing with the id `%s`." % [path, id])
+		next.free()
+		return false
+	_left = left
+	_swap_in(next, path, Vector3i.ZERO if arrival == null else arrival.place)
+	return true
+
+
+## The state of every level so far, as data that JSON can hold.
+func save_state() -> Dictionary:
+	var levels: Dictionary = _left.duplicate(true)
+	levels[_path] = level.save_state()
+	return {"sheet": _path, "levels": levels, "fired": _fired.keys()}
+
+
+## Takes up a saved game. It changes nothing and returns false if any of its levels does not fit.
+func load_state(state: Dictionary) -> bool:
+	if not state.has_all(["sheet", "levels", "fired"]) or not state.levels.has(state.sheet):
+		return false
+	for path: String in state.levels:
+		var trial: Level = _restore(path, state.levels)
+		if trial == null:
+			return false
+		trial.free()
+	_left = state.levels.duplicate(true)
+	_fired.clear()
+	for trigger: String in state.fired:
+		_fired[trigger] = true
+	_swap_in(_restore(state.sheet, _left), state.sheet, Vector3i.ZERO)
+	return true
+
+
+## A new level for a sheet, or null.
+func _instantiate(path: String) -> Level:
+	if not ResourceLoader.exists(path):
+		push_error("There is no level %s." % path)
+		return null
+	var scene: PackedScene = load(path)
+	return null if scene == null else scene.instantiate()
+
+
+func _has_fired(folder: String, link: String) -> bool:
+	return _fired.has(folder.path_join(link))
+
+
+func _more_keys() -> String:
+	return ""
+
+
+func _restore(path: String, states: Dictionary) -> Level:
+	var restored: Level = _instantiate(path)
+	if restored != null and states.has(path) and not restored.load_state(states[path]):
+		push_error("The saved state of %s does not fit the sheet as it is now." % path)
+		restored.free()
+		return null
+	return restored
+
+
+## With an `arrival` of zero, the party stays where that level has it.
+func _swap_in(next: Level, path: String, arrival: Vector3i) -> void:
+	if level != null:
+		remove_child(level)
+		level.queue_free()
+	level = next
+	_path = path
+	level.fights_on_arrival = fights_on_arrival
+	level.fired.connect(_note_fired)
+	level.exited.connect(_follow_exit, CONNECT_DEFERRED)
+	_open_waiting_doors()
+	if arrival != Vector3i.ZERO:
+		level.put_party(arrival)
+	add_child(level)
+	if has_party:
+		var party: Party = Party.new()
+		var packs: Packs = Packs.new()
+		party.name = "Party"
+		packs.name = "Packs"
+		level.add_child(party)
+		level.add_child(packs)
+		_hud = Hud.new(level, party, packs, _more_keys())
+		level.add_child(_hud)
+	level_entered.emit(level)
+
+
+func _note_fired(trigger: Thing) -> void:
+	if trigger.fields.id != null:
+		_fired[_path.get_base_dir().path_join(level.sheet).path_join(trigger.fields.id)] = true
+		# A sheet may name itself.
+		_open_waiting_doors()
+
+
+func _open_waiting_doors() -> void:
+	for link: String in level.rules.elsewhere:
+		if _has_fired(_path.get_base_dir(), link):
+			level.fire_elsewhere(link)
+
+
+func _follow_exit(exit: Thing, to: String) -> void:
+	if not level.is_ancestor_of(exit):
+		return
+	if to.is_empty():
+		finished.emit(exit)
+	else:
+		enter(_path.get_base_dir().path_join(to.get_base_dir() + EXTENSION), to.get_file())

@@ -1,0 +1,102 @@
+@tool
+class_name CrawlspaceThing
+extends Node3D
+## One thing of a sheet. It stands on the ground in the middle of its square.
+
+## It should now look open.
+signal opened
+## It should now look shut.
+signal shut
+## It is a trigger, and has acted.
+signal acted
+## Any part of its state has changed.
+signal changed
+
+const Leaf := preload("leaf.gd")
+const Look := preload("look.gd")
+const Play := preload("play.gd")
+const Prop := preload("prop.gd")
+
+## Its id, or a name such as "door@1:3,4" if it has none.
+@export var address: String
+## Its kind, which may be one of your own.
+@export var kind: String
+## The built-in kind whose rules it keeps, or "thing".
+@export var like: String
+@export var place: Vector3i
+## Its entry in the JSON plan, together with the fields of your own kind.
+@export var fields: Dictionary
+
+## What a message would call it, such as "the iron key".
+@export_storage var called: String
+@export_storage var hangs_on_wall: bool
+## Where a scene for it goes, and the width and the height that there is for it there.
+@export_storage var mounts: Array[Transform3D] = []
+@export_storage var mount_sizes: Array[Vector2] = []
+## Its place in the level's tables.
+@export_storage var index: int
+
+## Whether the rules have this door, cover, pit or teleporter open.
+var is_open: bool = false
+## Whether it should look open. A door waits for the party to be through before it shuts, and a
+## cover or a secret door looks shut until somebody pushes it.
+var looks_open: bool = false
+## Whether this plate, switch, socket, counter, sequence or timer is on.
+var is_on: bool = false
+## Whether this trigger has ever acted.
+var has_fired: bool = false
+## A counter's count, a sequence's turn or a timer's moves. For a weight, 1 while it lies where it
+## began. For a plate, 1 while a weight has been left on it.
+var number: int = 0
+
+var _leaf: Leaf
+
+
+## Takes its state from a play.
+func read(play: Play, entry: Dictionary) -> void:
+	var before: Array = [is_open, is_on, has_fired, number]
+	is_on = play.holds(entry.is_on)
+	has_fired = play.holds(entry.has_fired)
+	number = play.sum(entry.number)
+	if entry.has("is_open"):
+		is_open = play.holds(entry.is_open)
+		if _leaf == null and has_node(^"Leaf"):
+			_leaf = $Leaf
+			_leaf.moved.connect(_look_open)
+		if _leaf == null:
+			_look_open(is_open)
+		else:
+			_leaf.demand(play.holds(entry.is_solid), play.at == place or not is_node_ready())
+	if before != [is_open, is_on, has_fired, number]:
+		changed.emit()
+
+
+## Gives it the user's scene for its kind, or else a plain shape.
+func dress(look: Look) -> void:
+	var scene: PackedScene = look.scene_for(kind, like, fields.get("secret", false))
+	if scene == null:
+		if Prop.has_shape(like):
+			add_child(Prop.new(self))
+		return
+	for part: NodePath in [^"Fixture/Mesh", ^"Leaf/Mesh"]:
+		if has_node(part):
+			get_node(part).visible = false
+	for mount: int in mounts.size():
+		var node: Node = scene.instantiate()
+		var values: Dictionary = fields.duplicate(true)
+		values.merge({"thing": self, "mount_size": mount_sizes[mount]}, true)
+		Look.hand_over(values, node)
+		if node is Node3D:
+			node.transform = mounts[mount] * node.transform
+		add_child(node)
+
+
+func _look_open(should: bool) -> void:
+	if should == looks_open:
+		return
+	looks_open = should
+	if should:
+		opened.emit()
+	else:
+		shut.emit()
+	changed.emit()

@@ -28,6 +28,7 @@ mod games;
 mod generate;
 mod generate_puzzles;
 mod generate_seeds;
+mod godot;
 mod lessons;
 mod lines;
 #[cfg(unix)]

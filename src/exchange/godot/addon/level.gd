@@ -232,7 +232,7 @@ func place_at(point: Vector3) -> Vector3i:
 ## The whole state of the play, as data that JSON can hold.
 func save_state() -> Dictionary:
 	var place: Vector3i = party_place()
-	var bits: String = Marshalls.raw_to_base64(_play().bits) if rules.bits > 0 else ""
+	var bits: String = _play().bits.hex_encode()
 	return {"mechanisms": rules.fingerprint, "at": [place.x, place.y, place.z], "bits": bits}
 
 
@@ -241,7 +241,7 @@ func save_state() -> Dictionary:
 func load_state(state: Dictionary) -> bool:
 	if state.get("mechanisms") != rules.fingerprint or not state.has_all(["at", "bits"]):
 		return false
-	var bits: PackedByteArray = Marshalls.base64_to_raw(state.bits) if state.bits else []
+	var bits: PackedByteArray = str(state.bits).hex_decode()
 	var place: Vector3i = Play.to_place(state.at)
 	if bits.size() != rules.bits or _play().passage(0, place, Play.STANDING) < 0:
 		return false

@@ -7,7 +7,8 @@ extends Node3D
 signal opened
 ## It should now look shut.
 signal shut
-## It is a trigger, and has acted.
+## It is a trigger, and has acted. The level sends it.
+@warning_ignore("unused_signal")
 signal acted
 ## Any part of its state has changed.
 signal changed

@@ -96,8 +96,7 @@ fn a_field_called_side_stays_the_games() {
 #[test]
 fn the_script_has_the_side_and_the_rule_of_a_door_in_an_edge() {
     let script = text_of(&mut support::read(EDGES), ExportFormat::GdScript);
-    let listed = script.lines().find_map(|line| line.strip_prefix("const MECHANISMS := "));
-    let mechanisms: Value = serde_json::from_str(listed.unwrap()).unwrap();
+    let mechanisms = super::gdscript::things_in(&script, "MECHANISMS");
     assert_eq!(mechanisms[0]["side"], "east");
     assert_eq!(mechanisms[0]["rule"], "low");
     assert!(

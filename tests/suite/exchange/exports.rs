@@ -135,7 +135,8 @@ fn the_constants_are_plain_lines_with_names_of_their_own() {
     let script = hostile(ExportFormat::GdScript);
     let lines = script
         .lines()
-        .take_while(|line| !line.starts_with("enum "))
+        .skip_while(|line| !line.starts_with("const "))
+        .take_while(|line| !line.starts_with("const MECHANISMS"))
         .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let constants: Vec<_> = lines
         .map(|line| line.strip_prefix("const ").unwrap().split_once(" := ").unwrap())

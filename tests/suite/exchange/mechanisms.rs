@@ -122,8 +122,6 @@ fn the_constants_and_the_blockout_carry_what_the_plan_does() {
     let sketches = [HOSTILE_WIRES, HOSTILE_LOGIC].map(support::sketched);
     for mut checked in [EVERY_MECHANISM, LOGIC].map(support::read).into_iter().chain(sketches) {
         let (plan, script) = (plan_of(&mut checked), text_of(&mut checked, ExportFormat::GdScript));
-        let listed =
-            script.lines().find_map(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
         let parts = things_of(&plan)
             .filter(|(_, thing)| thing["kind"] != "start" && thing["kind"] != "exit");
         let wanted = parts.map(|(floor, thing)| {
@@ -132,7 +130,7 @@ fn the_constants_and_the_blockout_carry_what_the_plan_does() {
             keys.insert("floor".to_owned(), floor.clone());
             Value::from(keys)
         });
-        assert_eq!(serde_json::from_str::<Value>(listed).unwrap(), wanted.collect::<Value>());
+        assert_eq!(super::gdscript::things_in(&script, "MECHANISMS"), wanted.collect::<Value>());
 
         let glb = exported(&mut checked, ExportFormat::Glb);
         let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;

@@ -5,6 +5,7 @@ mod ascii;
 mod blockout;
 mod edges;
 mod exports;
+pub mod gdscript;
 mod generators;
 mod ldtk;
 mod links;

@@ -352,12 +352,8 @@ fn every_export_has_it() {
     );
     assert_eq!(things[3]["fields"], json!({"greeting": "Hi", "patrol": [[3, 1]], "asleep": null}));
     assert_eq!((&things[4]["like"], &things[4]["span"][0]), (&json!("door"), &json!([5, 1])));
-    assert!(
-        export("gdscript")
-            .out
-            .lines()
-            .any(|line| line.starts_with("const OWN_THINGS") && line.contains("\"radius\": 4"))
-    );
+    let own_things = crate::exchange::gdscript::things_in(&export("gdscript").out, "OWN_THINGS");
+    assert_eq!(own_things[0]["fields"]["radius"], 4);
     assert!([">!<", ">torch<", ">portcullis<"].iter().all(|it| export("svg").out.contains(it)));
     folder.run_ok(&["export", "hall", "--to", "glb", "-o", "hall.glb"]);
     assert!(

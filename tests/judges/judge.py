@@ -1,14 +1,12 @@
 """Has the real tools read each sheet's exports, and compares what they saw with the plan.
 
-Tiled exits 0 on a bad tile and Godot on a parse error, so no verdict here rests on an exit status alone.
+Tiled exits 0 on a bad tile, so no verdict here rests on an exit status alone. Godot has its say in godot.py.
 
 Usage: judge.py CRAWLSPACE WORK_FOLDER SHEET...
 """
 
-import base64
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -36,11 +34,13 @@ class Exports:
     folder: Path
     plan: Json
 
-    def run(self, *command: str | Path) -> str:
+    def attempt(self, *command: str | Path, timeout: int = 60) -> subprocess.CompletedProcess[str]:
         home = str(self.folder / "home")
         environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "HOME": home, "XDG_RUNTIME_DIR": home}
-        # Godot hangs on an error at run time.
-        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=60)
+        return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=timeout)
+
+    def run(self, *command: str | Path) -> str:
+        done = self.attempt(*command)
         if done.returncode != 0:
             raise Failure(f"{command[0]} exited {done.returncode}: {done.stderr}")
         return done.stdout
@@ -104,72 +104,6 @@ def tiled_draws_it(exports: Exports) -> None:
     expect("things not drawn", unseen, [])
 
 
-def ask_godot(exports: Exports, script: str) -> Any:
-    """Runs one of the scripts here, beside the manual's own, and returns what it saw."""
-    manuals = re.findall(r"```gdscript\n(.*?)```", (DOCS / "json-plan.md").read_text(), re.DOTALL)[0]
-    (exports.folder / "plan.gd").write_text(manuals)
-    (exports.folder / "project.godot").write_text("config_version=4\n")
-    shutil.copy(HERE / script, exports.folder)
-    printed = re.search(r"^SEEN (\S+)", exports.run("godot3-server", "--script", script), re.MULTILINE)
-    if printed is None:
-        raise Failure("Godot printed nothing, so a script did not parse")
-    return json.loads(base64.b64decode(printed[1]), strict=False)
-
-
-def ground(floor: Json, x: int, y: int) -> float:
-    halfway = ((ramp["from"] + ramp["to"]) / 2 for ramp in floor["ramps"] if ramp["at"] == [x, y])
-    return round(next(halfway, floor["heights"][y][x]), 4)
-
-
-def godot_loads_them(exports: Exports) -> None:
-    seen, plan = ask_godot(exports, "read_back.gd"), exports.plan
-
-    rules = plan["rules"]["door_rule"]
-    wanted = [
-        [square != "#", ground(floor, x, y), rules.get(floor["door_rules"].get(f"{x},{y}"), {}).get("largest", "")]
-        for floor in plan["floors"]
-        for x, y, square in squares(floor)
-    ]
-    expect("the squares", [[is_open, round(y, 4), rule] for is_open, y, rule in seen["squares"]], wanted)
-    expect("the plan's name", seen["name"], plan["name"])
-
-    constants = seen["constants"]
-    expect("SHEET_NAME", constants["SHEET_NAME"], plan["name"] or "")
-    for name, value in plan["rules"]["measures"].items():
-        expect(name.upper(), constants[name.upper()], value)
-    prefixes = [name.removesuffix("LARGEST") for name in constants if name.endswith("_LARGEST")]
-    found = [[constants[prefix + key] for key in ("WIDTH", "HEIGHT", "LARGEST")] for prefix in prefixes]
-    combined = {f"{one}+{other}" for one in rules for other in rules}
-    written = [list(rule.values()) for name, rule in rules.items() if name not in combined]
-    expect("the door rules", sorted(found), sorted(written))
-    expect("DOOR_RULES", set(constants["DOOR_RULES"]), set(rules))
-    expect("MONSTERS", set(constants["MONSTERS"]), set(plan["rules"]["monster"]))
-    wires = [[it[key] for key in ("address", "adds", "release")] for it in constants["MECHANISMS"] if "release" in it]
-    triggers = [thing for floor in plan["floors"] for thing in floor["things"] if "release" in thing]
-    expect("the wires in MECHANISMS", wires, [[it["address"], it["adds"], it["release"]] for it in triggers])
-    own = [thing["fields"] for floor in plan["floors"] for thing in floor["things"] if "fields" in thing]
-    expect("the fields in OWN_THINGS", [thing["fields"] for thing in constants.get("OWN_THINGS", [])], own)
-
-
-def godot_finds_the_edges_and_the_air(exports: Exports) -> None:
-    """The things in each edge are worked out here from their own keys, and not from the plan's `edges`."""
-    seen, floors = ask_godot(exports, "read_back.gd"), exports.plan["floors"]
-    edges, falls = [], []
-    for floor in floors:
-        walls = {between(*wall) for wall in thin_walls(floor)}
-        things = [(between(*it["at"], it["side"]), it["address"]) for it in floor["things"] if it.get("side")]
-        for x, y, square in squares(floor):
-            for edge in (between(x, y, side) for side in SIDES):
-                edges.append([edge in walls, [address for where, address in things if where == edge]])
-            is_chasm, bottom = floor["falls"][y][x] == "x", floor
-            expect(f"whether {x},{y} is air", floor["falls"][y][x] != ".", square == ":")
-            while not is_chasm and bottom["map"][y][x] == ":":
-                bottom = floors[bottom["floor_below"] - 1]
-            falls.append([is_chasm, bottom["number"]])
-    expect("the edges", seen["edges"], edges)
-    expect("the falls", seen["falls"], falls)
-
-
 def the_picture_is_only_shapes_and_text(exports: Exports) -> None:
     elements = {element.tag.split("}")[1] for element in ElementTree.parse(exports.folder / "map.svg").iter()}
     expect("other elements", elements - set("svg title style defs pattern g rect path circle text".split()), set())
@@ -179,8 +113,6 @@ JUDGES: list[Callable[[Exports], None]] = [
     khronos_and_the_schema,
     tiled_saves_it_again,
     tiled_draws_it,
-    godot_loads_them,
-    godot_finds_the_edges_and_the_air,
     the_picture_is_only_shapes_and_text,
 ]
 
@@ -189,7 +121,7 @@ def export_all(crawlspace: Path, sheet: Path, folder: Path) -> Exports:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "home").mkdir(parents=True)
     exports = Exports(crawlspace, folder, {})
-    names = {"json": "plan.json", "gdscript": "constants.gd", "glb": "blockout.glb", "svg": "map.svg", "tiled": "map.tmx"}
+    names = {"json": "plan.json", "glb": "blockout.glb", "svg": "map.svg", "tiled": "map.tmx"}
     for form, name in names.items():
         exports.run(crawlspace, "export", sheet, "--to", form, "-o", name, "--force")
     exports.plan = json.loads((folder / "plan.json").read_text())

@@ -1,14 +1,13 @@
 # Asks the exported rules about every door rule and monster.
 extends SceneTree
 
-const Rules := preload("res://constants.gd")
+const Rules := preload("res://rules.gd")
 
 
-func _init() -> void:
+func _initialize() -> void:
 	var seen: Dictionary = {}
-	for rule in Rules.DOOR_RULES:
+	for rule: String in Rules.DOOR_RULES:
 		seen[rule] = {}
-		for monster in Rules.MONSTERS:
+		for monster: String in Rules.MONSTERS:
 			seen[rule][monster] = Rules.lets_monster_through(rule, monster)
-	print("SEEN ", Marshalls.utf8_to_base64(JSON.print(seen)))
-	quit()
+	FileAccess.open("res://seen.json", FileAccess.WRITE).store_string(JSON.stringify(seen))

@@ -1,30 +1,41 @@
-# Lists the nodes of the two imported blockouts, and where the manual's script puts each thing that is on an open square.
+# Lists the nodes of each imported blockout that it is given.
 extends SceneTree
 
+# What the importer calls the body that it puts under a mesh.
+const ADDED_BODY: String = "StaticBody3D"
 
-func nodes_under(parent: Node, origin: Vector3) -> Array:
-	var nodes: Array = []
-	for node in parent.get_children():
-		if node is StaticBody:
+
+func _initialize() -> void:
+	var seen: Dictionary = {}
+	for path: String in OS.get_cmdline_user_args():
+		var packed: PackedScene = load(path)
+		var scene: Node = packed.instantiate()
+		seen[path] = nodes_under(scene, "", Transform3D.IDENTITY)
+		scene.free()
+	FileAccess.open("res://seen.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
+
+
+func nodes_under(parent: Node, parent_path: String, placing: Transform3D) -> Array[Dictionary]:
+	var nodes: Array[Dictionary] = []
+	for node: Node3D in parent.get_children():
+		if node is CollisionShape3D or node.name == ADDED_BODY:
 			continue
-		var at: Vector3 = origin + node.translation
-		var has_body: bool = node.has_node("static_collision/shape0")
-		nodes.append({"name": node.name, "type": node.get_class(), "origin": [at.x, at.y, at.z], "has_body": has_body})
-		nodes += nodes_under(node, at)
+		var path: String = "%s/%s" % [parent_path, node.name]
+		var placed: Transform3D = placing * node.transform
+		var entry: Dictionary = {
+			"path": path,
+			"type": node.get_class(),
+			"position": [placed.origin.x, placed.origin.y, placed.origin.z],
+			"has_body": is_body(node) or is_body(node.get_node_or_null(ADDED_BODY)),
+		}
+		nodes.append(entry)
+		nodes.append_array(nodes_under(node, path, placed))
 	return nodes
 
 
-func _init() -> void:
-	var plan: Reference = load("res://plan.gd").new("res://plan.json")
-	var seen: Dictionary = {"things": []}
-	for storey in plan.data.floors:
-		for thing in storey.things:
-			if plan.is_open(int(storey.number), int(thing.at[0]), int(thing.at[1])):
-				var at: Vector3 = plan.ground(int(storey.number), int(thing.at[0]), int(thing.at[1]))
-				seen.things.append([at.x, at.y + storey.elevation, at.z])
-	for name in ["blockout", "solid"]:
-		var scene: Node = load("res://%s.glb" % name).instance()
-		seen[name] = nodes_under(scene, Vector3.ZERO)
-		scene.free()
-	print("SEEN ", Marshalls.utf8_to_base64(JSON.print(seen)))
-	quit()
+func is_body(node: Node) -> bool:
+	if node is StaticBody3D:
+		for child: Node in node.get_children():
+			if child is CollisionShape3D:
+				return (child as CollisionShape3D).shape != null
+	return false

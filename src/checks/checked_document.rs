@@ -28,7 +28,7 @@ pub struct CheckedDocument {
     /// What the last verdict left open.
     left_open: Option<OpenQuestion>,
     unproven_expects: Vec<ExpectKey>,
-    /// Whether any lock waited on another sheet, at the last verdict.
+    /// Whether any lock or exit named another sheet, at the last verdict.
     names_siblings: bool,
     /// Whether `siblings` was found for the sheet as it is now.
     are_siblings_current: bool,
@@ -179,11 +179,13 @@ impl CheckedDocument {
     /// Other sheets change nothing in this one's plays, so this is no new revision.
     pub(crate) fn set_siblings(&mut self, siblings: Siblings) {
         if std::mem::replace(&mut self.siblings, siblings) != self.siblings {
-            let waiting = self.sheet().things.iter().filter(|(_, thing)| {
-                thing.is_trigger() || thing.wires.awaited().any(|link| link.elsewhere().is_some())
+            let affected = self.sheet().things.iter().filter(|(_, thing)| {
+                thing.is_trigger()
+                    || thing.exit_to().is_some()
+                    || thing.wires.awaited().any(|link| link.elsewhere().is_some())
             });
             let dirty =
-                Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
+                Dirty { things: affected.map(|(key, _)| *key).collect(), ..Dirty::default() };
             self.recheck(&dirty);
         }
         self.are_siblings_current = true;

@@ -8,7 +8,7 @@ use std::fmt;
 pub enum OpenQuestion {
     /// The checks on play have not been run on the sheet as it is now.
     PlayPending,
-    /// Nor have the checks on the sheets that it waits on.
+    /// Nor have the checks on the sheets that it names.
     SiblingsPending,
     /// The party has nowhere to start from, so nothing was played.
     NoStart,
@@ -48,7 +48,7 @@ impl fmt::Display for OpenQuestion {
         match self {
             Self::PlayPending => write!(f, "the checks on play have not finished"),
             Self::SiblingsPending => {
-                write!(f, "the sheets that this one waits on have not been checked yet")
+                write!(f, "the sheets that this one names have not been checked yet")
             }
             Self::NoStart => {
                 write!(f, "the party has no start to stand on, so the checks on play were skipped")

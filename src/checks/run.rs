@@ -18,7 +18,7 @@ pub(crate) struct PlayReport {
     pub(super) open_question: Option<OpenQuestion>,
     /// The expectations of order that the search could not settle.
     pub(super) unproven_expects: Vec<ExpectKey>,
-    /// Whether any lock waits on another sheet.
+    /// Whether any lock or exit names another sheet.
     pub(super) names_siblings: bool,
     /// What the faults were found from, for whoever has more to ask of it.
     pub plays: Option<Box<Plays>>,
@@ -138,7 +138,7 @@ pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Can
         open_question,
         unproven_expects,
         plays: plays.map(Box::new),
-        names_siblings: !Siblings::named_by(plan.sheet()).is_empty(),
+        names_siblings: Siblings::matter_to(plan.sheet()),
     })
 }
 

@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::waiting::Ring;
-use super::{CheckedDocument, OpenQuestion};
-use crate::sheet::{Link, Severity, Sheet};
+use super::{ArrivalSquare, CheckedDocument, Destination, OpenQuestion};
+use crate::sheet::{Link, Severity, Sheet, Thing};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Siblings {
-    /// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent,
-    /// and gets no complaint.
+    /// The sheets that its locks name, without `.sheet.toml`. A sheet that has not been looked for
+    /// yet is absent, and gets no complaint.
     pub named: BTreeMap<String, Sibling>,
+    /// The same for the sheets that its exits lead to. It does not wait on those.
+    pub destinations: BTreeMap<String, Destination>,
     /// The ids of this sheet's things that other sheets wait on.
     pub awaited: BTreeSet<String>,
     /// The sheets that this one waits on, those that they wait on, and so on.
@@ -41,6 +43,31 @@ impl Siblings {
     pub(crate) fn named_by(sheet: &Sheet) -> BTreeSet<String> {
         let links = sheet.things.values().flat_map(|thing| thing.wires.awaited());
         links.filter_map(Link::elsewhere).map(|(sheet, _)| sheet.to_owned()).collect()
+    }
+
+    /// The sheets that the exits of `sheet` lead to.
+    pub(crate) fn led_to_by(sheet: &Sheet) -> BTreeSet<String> {
+        let targets = sheet.things.values().filter_map(|thing| thing.exit_target());
+        targets.map(|(sheet, _)| sheet.to_owned()).collect()
+    }
+
+    /// Whether the faults of `sheet` depend on any other.
+    pub(crate) fn matter_to(sheet: &Sheet) -> bool {
+        !Self::named_by(sheet).is_empty() || !Self::led_to_by(sheet).is_empty()
+    }
+
+    /// The sheets in which a change may change this one's faults.
+    pub(crate) fn depended_on(&self) -> impl Iterator<Item = &String> {
+        self.upstream.iter().chain(self.destinations.keys())
+    }
+
+    /// Where an exit puts the party, if that thing has been found.
+    pub(crate) fn arrival(&self, exit: &Thing) -> Option<&ArrivalSquare> {
+        let (sheet, id) = exit.exit_target()?;
+        match self.destinations.get(sheet)? {
+            Destination::Read(squares) => squares.get(id),
+            Destination::Unreadable(_) => None,
+        }
     }
 
     /// What is not known about the locks that wait on the sheet of this name.

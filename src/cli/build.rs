@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{ExitStatus, output, warnings};
-use crate::checks::Siblings;
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions, IndexEntry};
 use crate::sheet::words;
 use crate::store::{self, ExportFiles, Opened, Project, SiblingCache, StoreError, TargetState};
@@ -167,11 +166,8 @@ impl Build<'_> {
         let mut opened = Opened::from_bytes_with_play_checks(sheet, store::read(sheet)?)?;
         siblings.remember(&opened);
         siblings.finish_checks(sheet, &mut opened.checked);
-        read.extend(
-            Siblings::named_by(opened.checked.sheet())
-                .iter()
-                .map(|name| store::sibling_path(sheet, name)),
-        );
+        let others = opened.checked.siblings().depended_on();
+        read.extend(others.map(|name| store::sibling_path(sheet, name)));
         Ok(opened)
     }
 

@@ -104,10 +104,8 @@ impl<'a> CheckRun<'a> {
                         self.siblings.remember(&opened);
                     }
                     self.siblings.finish_checks(&opened.path, &mut opened.checked);
-                    let upstream = &opened.checked.siblings().upstream;
-                    read.extend(
-                        upstream.iter().map(|name| store::sibling_path(&opened.path, name)),
-                    );
+                    let others = opened.checked.siblings().depended_on();
+                    read.extend(others.map(|name| store::sibling_path(&opened.path, name)));
                     self.report(&opened)?;
                     self.report_open_question(&opened)?;
                     if sheets.peek().is_none() && !self.args.watch {

@@ -121,7 +121,7 @@ impl Clip {
         let is_inside =
             |id: &str| self.things().any(|it| it.id.as_ref().is_some_and(|own| own.as_str() == id));
         self.things()
-            .filter(move |thing| thing.to.as_ref().is_some_and(|to| !is_inside(to.as_str())))
+            .filter(move |thing| thing.local_to().is_some_and(|to| !is_inside(to.as_str())))
     }
 
     /// Which of its floors goes on `target`: the one of the same storey, or else its first.

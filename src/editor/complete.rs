@@ -10,10 +10,10 @@ use super::overlay::Suggestion;
 use super::overlay::ThingField;
 use super::thing_text::fields_of;
 use super::{Editor, Form, Overlay, Picker, Prompt};
-use crate::checks;
+use crate::checks::{self, ArrivalSquare, Destination};
 use crate::edit::{NameSort, NameUse};
 use crate::sheet::{
-    Direction, Field, FieldType, Kind, Name, Presser, Rules, Terrain, Thing, words,
+    Direction, Field, FieldType, Kind, Link, Name, Presser, Rules, Terrain, Thing, words,
 };
 use crate::travel::Body;
 
@@ -218,6 +218,9 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
             .map(|body| (body.name.to_string(), body.measurements()))
             .collect(),
         Field::Wire(kind) => ids(editor, |thing| kind.can_name(thing)),
+        Field::To if editor.open.thing_here().is_ok_and(|(_, it)| it.kind == Kind::Exit) => {
+            arrivals(editor)
+        }
         Field::To => {
             let lands = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind.is_gate());
             ids(editor, |thing| {
@@ -242,6 +245,20 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Each `sheet/id` that the party can stand on, in the sheets that the exits already lead to.
+fn arrivals(editor: &Editor) -> Vec<Suggestion> {
+    let mut links = Vec::new();
+    for (sheet, destination) in &editor.open.checked.siblings().destinations {
+        let Destination::Read(squares) = destination else { continue };
+        for (id, square) in squares.iter() {
+            if !matches!(square, ArrivalSquare::Blocked(_)) {
+                links.push(Link::in_sheet(sheet, id));
+            }
+        }
+    }
+    plain(links)
 }
 
 /// The ids of the things that `wanted` picks, nearest to the cursor first.

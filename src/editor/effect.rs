@@ -19,6 +19,12 @@ pub enum Effect {
     },
     /// Replaces the sheet. The editor has already asked about unsaved work.
     Open(SheetSource),
+    /// The same for another sheet of the folder, which must be there. The cursor goes to the thing
+    /// that has the id.
+    OpenSibling {
+        sheet: String,
+        id: String,
+    },
     /// Offers what could be opened.
     Browse,
     /// Loads the file again, as an undoable step.
@@ -33,7 +39,7 @@ pub enum Effect {
         path: Option<PathBuf>,
         force: bool,
     },
-    /// Says that a trigger has a new id, so that other sheets which name the old one can be mended.
+    /// Says that a thing has a new id, so that other sheets which name the old one can be mended.
     OfferRelink(Id, Id),
     /// Saves, and points the other sheets that name the first id at the thing that has the second.
     /// They follow that thing at each later save, through undo and redo.

@@ -222,6 +222,7 @@ fn hint(kind: Kind, field: Field) -> &'static str {
     match field {
         Field::Open if kind.is_gate() => "shut if anything opens it",
         Field::To if kind.is_gate() => "the id of its landing",
+        Field::To if kind == Kind::Exit => "sheet/id: where the party arrives",
         Field::Type if kind == Kind::Key => "the locks that it fits, such as iron",
         Field::Wire(WireKind::HeldBy) => "ids of what must all be on",
         Field::Wire(WireKind::OpenedBy) => "triggers that it waits for",

@@ -195,9 +195,9 @@ impl Plan {
         self.circuit.gate(gate).starts_open
     }
 
-    /// The square of the thing that `to` names.
+    /// The square of the thing that `to` names. An exit has none.
     pub fn far_end(&self, stairs: &Thing) -> Option<Place> {
-        self.find(stairs.to.as_ref()?.as_str()).map(|(_, far)| far.place())
+        self.find(stairs.local_to()?.as_str()).map(|(_, far)| far.place())
     }
 
     /// The door rule in force for a door or stairs: its own, or the one that the building lays.

@@ -155,12 +155,9 @@ impl Session {
                 let beside = file.path.parent().unwrap_or(Path::new(""));
                 let fetched =
                     fetch(source, beside).map_err(|error| file.shortened(error).to_string())?;
-                file.delete_recovered();
-                let checked;
-                (*file, checked) = SheetFile::new(fetched, file.folder.clone(), file.state.clone());
-                self.editor.open_sheet(checked, file.title());
-                file.offer_recovery();
+                self.replace_sheet(fetched);
             }
+            Effect::OpenSibling { sheet, id } => self.open_sibling(sheet, id)?,
             Effect::Browse => self.browse(),
             Effect::Reload => {
                 let outcome = store::read(&file.path).and_then(|bytes| file.load(open, bytes));
@@ -187,6 +184,25 @@ impl Session {
             }
         }
         Ok(None)
+    }
+
+    fn replace_sheet(&mut self, fetched: Fetched) {
+        let file = &mut self.file;
+        file.delete_recovered();
+        let checked;
+        (*file, checked) = SheetFile::new(fetched, file.folder.clone(), file.state.clone());
+        self.editor.open_sheet(checked, file.title());
+        file.offer_recovery();
+    }
+
+    /// A sheet that lacks the id is opened all the same, since that is where to mend it.
+    fn open_sibling(&mut self, sheet: &str, id: &str) -> Outcome {
+        let path = store::sibling_path(&self.file.path, sheet);
+        let fetched = Fetched::file(&path, store::read_sibling(&path)?)
+            .map_err(|error| self.file.shortened(error).to_string())?;
+        self.replace_sheet(fetched);
+        let (key, _) = self.editor.plan().named(id)?;
+        self.editor.open.jump_to_thing(key)
     }
 
     fn deliver_replies(&mut self) {

@@ -1,4 +1,4 @@
-//! Keeps the other sheets of the folder in step with the ids of this one's triggers.
+//! Keeps the other sheets of the folder in step with the ids of this one's things.
 
 use super::file::{SheetFile, title};
 use crate::editor::{Choice, Effect, OpenSheet, Outcome, Question, Reply};
@@ -6,13 +6,13 @@ use crate::sheet::{Id, words};
 use crate::store::{IdChanges, Relink};
 
 impl SheetFile {
-    /// Records that the trigger which is now `new` was `old`.
+    /// Records that the thing which is now `new` was `old`.
     pub(crate) fn note_rename(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
         self.renames.add(open.checked.plan().named(new.as_str())?.0, old, new);
         Ok(())
     }
 
-    /// Records that the other sheets are to follow the trigger which is now `new`, at each save
+    /// Records that the other sheets are to follow the thing which is now `new`, at each save
     /// from now on.
     pub(crate) fn note_relink(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
         self.renames.relink(open.checked.plan().named(new.as_str())?.0, old);

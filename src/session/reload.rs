@@ -114,9 +114,9 @@ impl SheetFile {
     }
 
     /// The files whose changes matter: the sheet, wherever its rules could be, and the sheets that
-    /// it waits on.
+    /// it waits on or leads to.
     pub(crate) fn watched(&self, siblings: &Siblings) -> Vec<PathBuf> {
-        let named = siblings.upstream.iter().map(|name| store::sibling_path(&self.path, name));
+        let named = siblings.depended_on().map(|name| store::sibling_path(&self.path, name));
         named.chain(Project::candidates(&self.path)).chain([self.path.clone()]).collect()
     }
 }

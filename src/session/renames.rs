@@ -1,4 +1,4 @@
-//! Remembers the id by which other sheets know each trigger that has been renamed.
+//! Remembers the id by which other sheets know each thing that has been renamed.
 //!
 //! It goes by the thing and not by its id, so it stays right through undo, redo, and an id that
 //! passes to another thing.

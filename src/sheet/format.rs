@@ -87,7 +87,7 @@ const ADDITIONS: &[Additions] = &[
             Field::Moves,
             Field::Gives,
         ],
-        fields_on_more_kinds: &[],
+        fields_on_more_kinds: &[(Kind::Exit, Field::To)],
         rules_tables: &[],
         terrains: &[Terrain::Air],
         floor_keys: &[Walls::KEY],

@@ -126,6 +126,7 @@ kinds! {
         style: "{ fg = 'green', bold = true }",
         icon: "..#.. .###. ##### ##.## ##.##",
         also_called: "goal finish",
+        fields: &[Field::To],
         is_landmark: true,
     }
     Door {

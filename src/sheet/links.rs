@@ -1,6 +1,6 @@
 //! Every way in which a thing names another. Deleting, renaming, pasting and merging all ask here.
 
-use super::{FieldType, Id, Link, Thing, WireKind, note};
+use super::{FieldType, Id, Kind, Link, Thing, WireKind, note};
 
 /// Where in a thing a link is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,9 +13,9 @@ pub(crate) enum LinkSite {
 }
 
 impl Thing {
-    /// Every id that it names, and where.
+    /// Every id that it names, and where. An exit's `to` is left out, since it is never a plain id.
     pub(crate) fn links(&self) -> impl Iterator<Item = (LinkSite, &str)> {
-        let to = self.to.iter().map(|link| (LinkSite::To, link.as_str()));
+        let to = self.local_to().into_iter().map(|link| (LinkSite::To, link.as_str()));
         let wires = self.wires.iter().map(|(kind, link)| (LinkSite::Wire(kind), link.as_str()));
         let fields = self.own_links().map(|id| (LinkSite::OwnField, id));
         let in_note = self.note.iter().flat_map(|text| note::links(text));
@@ -25,6 +25,24 @@ impl Thing {
     /// Every id that it names.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
         self.links().map(|(_, id)| id)
+    }
+
+    /// The `to` of stairs, a pit or a teleporter, which names a thing of the same sheet.
+    pub(crate) fn local_to(&self) -> Option<&Link> {
+        if self.kind == Kind::Exit { None } else { self.to.as_ref() }
+    }
+
+    /// The `to` of an exit, as it is written. It has no part in any play.
+    pub(crate) fn exit_to(&self) -> Option<&Link> {
+        if self.kind == Kind::Exit { self.to.as_ref() } else { None }
+    }
+
+    /// The sheet and the id that an exit leads to, if its `to` has the form `sheet/id`.
+    pub(crate) fn exit_target(&self) -> Option<(&str, &str)> {
+        let (sheet, id) = self.exit_to()?.elsewhere()?;
+        let is_sheet = !sheet.is_empty() && !sheet.contains(['/', '\\', '\0']);
+        let is_id = !id.is_empty() && id.chars().all(Id::admits);
+        if is_sheet && is_id { Some((sheet, id)) } else { None }
     }
 
     /// Rewrites each link for which `renamed` has a new id.

@@ -73,12 +73,20 @@ impl FromStr for Id {
 }
 
 impl Link {
+    /// What the name of a sheet's file has after the `sheet` of `sheet/id`.
+    pub(crate) const SHEET_EXTENSION: &str = ".sheet.toml";
+
     pub fn new(text: &str) -> Self {
         Self(text.trim().into())
     }
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The link `sheet/id`.
+    pub(crate) fn in_sheet(sheet: &str, id: &str) -> Self {
+        Self::new(&format!("{sheet}/{id}"))
     }
 
     /// The sheet and the id, if this names a thing in another sheet.

@@ -31,6 +31,6 @@ pub(crate) use paths::{
 pub use project::Project;
 pub(crate) use relink::{IdChanges, Relink};
 pub(crate) use save::{Expected, SaveError, create, save};
-pub(crate) use siblings::SiblingCache;
+pub(crate) use siblings::{SiblingCache, read_sibling};
 pub(crate) use watch::Watcher;
 pub(crate) use working_folder::WorkingFolder;

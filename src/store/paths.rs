@@ -7,9 +7,9 @@ use std::{env, fmt, fs, io};
 use walkdir::WalkDir;
 
 use super::{StoreError, absolute, stamps};
-use crate::sheet::words;
+use crate::sheet::{Link, words};
 
-pub(crate) const EXTENSION: &str = ".sheet.toml";
+pub(crate) const EXTENSION: &str = Link::SHEET_EXTENSION;
 
 /// The name that other sheets know this one by.
 pub(crate) fn sheet_name(path: &Path) -> String {

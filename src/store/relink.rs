@@ -76,22 +76,24 @@ fn mend(path: &Path, named: &str, changes: &IdChanges) -> Result<Option<MendedSh
     if !changes.keys().any(|old| may_name(&before, old)) {
         return Ok(None);
     }
-    let link = |id: &Id| Link::new(&format!("{named}/{id}"));
+    let link = |id: &Id| Link::in_sheet(named, id.as_str());
     let links: BTreeMap<_, _> = changes.iter().map(|(old, new)| (link(old), link(new))).collect();
     let read = Snapshot::read(before.clone(), &Project::of(path)?.rules);
     let Snapshot { mut sheet, baseline, .. } =
         read.map_err(|error| StoreError::in_text(path, error))?;
-    let waiting = sheet
-        .things
-        .iter()
-        .filter(|(_, gate)| gate.wires.awaited().any(|link| links.contains_key(link)));
-    let waiting: Vec<_> = waiting.map(|(key, _)| *key).collect();
-    if waiting.is_empty() {
+    let mut naming = Vec::new();
+    for (key, thing) in sheet.things.iter() {
+        if thing.wires.awaited().chain(thing.exit_to()).any(|link| links.contains_key(link)) {
+            naming.push(*key);
+        }
+    }
+    if naming.is_empty() {
         return Ok(None);
     }
     let things = Arc::make_mut(&mut sheet.things);
-    for key in waiting {
-        for link in Arc::make_mut(&mut things[&key]).wires.links_mut() {
+    for key in naming {
+        let thing = Arc::make_mut(&mut things[&key]);
+        for link in thing.wires.links_mut().chain(&mut thing.to) {
             if let Some(new) = links.get(link) {
                 link.clone_from(new);
             }

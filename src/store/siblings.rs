@@ -1,16 +1,16 @@
-//! Reads and checks the other sheets that a sheet's locks name, and finds those whose locks name
-//! it.
+//! Reads and checks the other sheets that a sheet's locks and exits name, and finds those whose
+//! locks name it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{
-    EXTENSION, Opened, Project, absolute, read, read_if_there, sheet_name, sheets_under,
-    sibling_path,
+    EXTENSION, Opened, Project, StoreError, absolute, read, read_if_there, sheet_name,
+    sheets_under, sibling_path,
 };
 use crate::checks::waiting::{self, Ring, links_elsewhere};
-use crate::checks::{CheckedDocument, Sibling, Siblings};
+use crate::checks::{CheckedDocument, Destination, Sibling, Siblings};
 use crate::edit::Snapshot;
 use crate::sheet::Link;
 
@@ -19,6 +19,7 @@ use crate::sheet::Link;
 #[derive(Default)]
 pub(crate) struct SiblingCache {
     checked: HashMap<PathBuf, Sibling>,
+    destinations: HashMap<PathBuf, Destination>,
     folders: HashMap<PathBuf, FolderLinks>,
     /// For each sheet of a ring that has been played, what was found in that ring.
     rings: HashMap<PathBuf, Arc<Ring>>,
@@ -63,6 +64,10 @@ impl SiblingCache {
             named: Siblings::named_by(&own.sheet).into_iter().map(check).collect(),
             ..Siblings::default()
         };
+        for name in Siblings::led_to_by(&own.sheet) {
+            let destination = self.destination(path, own, &name);
+            siblings.destinations.insert(name, destination);
+        }
         if siblings.named.is_empty() && !finds_awaited {
             return siblings;
         }
@@ -106,17 +111,38 @@ impl SiblingCache {
             return Sibling::Unreadable("only sheets in the same folder can be named".to_owned());
         }
         let path = sibling_path(sheet, name);
-        let read = || {
-            let bytes = read_if_there(&path).map_err(|error| error.to_string())?;
-            let bytes =
-                bytes.ok_or_else(|| format!("there is no {name}{EXTENSION} in this folder"))?;
-            Opened::from_bytes_with_play_checks(&path, bytes)
-                .map_err(|error| format!("it cannot be read: {error}"))
-        };
+        let read =
+            || Opened::from_bytes_with_play_checks(&path, read_sibling(&path)?).map_err(unreadable);
         let check_sibling =
             || read().map_or_else(Sibling::Unreadable, |opened| Sibling::of(&opened.checked));
         self.checked.entry(absolute(&path)).or_insert_with(check_sibling).clone()
     }
+
+    fn destination(&mut self, sheet: &Path, own: &Snapshot, name: &str) -> Destination {
+        let path = sibling_path(sheet, name);
+        if path == sheet {
+            // It may have changes that are not on the disk.
+            return Destination::of(own);
+        }
+        let read = || {
+            let bytes = read_sibling(&path)?;
+            let project = Project::of(&path).map_err(unreadable)?;
+            Snapshot::read(bytes, &project.rules)
+                .map_err(|error| unreadable(StoreError::in_text(&path, error)))
+        };
+        let search = || read().map_or_else(Destination::Unreadable, |it| Destination::of(&it));
+        self.destinations.entry(absolute(&path)).or_insert_with(search).clone()
+    }
+}
+
+/// The bytes of a sheet that another one names, or the cause to give in a fault.
+pub(crate) fn read_sibling(path: &Path) -> Result<Vec<u8>, String> {
+    let bytes = read_if_there(path).map_err(|error| error.to_string())?;
+    bytes.ok_or_else(|| format!("there is no {}{EXTENSION} in this folder", sheet_name(path)))
+}
+
+fn unreadable(error: StoreError) -> String {
+    format!("it cannot be read: {error}")
 }
 
 fn snapshot(path: &Path) -> Option<Snapshot> {

@@ -88,7 +88,7 @@ impl<'a> RouteSearch<'a> {
             return Ok(None);
         }
         let has_jumps = mover.plan.may_have_landings()
-            || mover.plan.sheet().things.values().any(|thing| thing.to.is_some());
+            || mover.plan.sheet().things.values().any(|thing| thing.local_to().is_some());
 
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;

@@ -343,10 +343,10 @@ impl App {
         let sheet = self.session.editor.sheet();
         let things_before =
             std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
-        // Any edit may make or break a deadlock, in a sheet that waits on others.
-        let may_wait_on_others =
-            !self.siblings.named.is_empty() || self.worker.is_finding_siblings();
-        if is_other_file || !things_before.ptr_eq(&self.things_shared) || may_wait_on_others {
+        // Any edit may make or break a deadlock, or block an exit that leads back into this sheet.
+        let may_name_others =
+            self.siblings.depended_on().next().is_some() || self.worker.is_finding_siblings();
+        if is_other_file || !things_before.ptr_eq(&self.things_shared) || may_name_others {
             self.find_siblings(is_other_file);
         }
         if now.has_unsaved_work {

@@ -16,6 +16,7 @@ mod digging;
 mod drawing;
 mod edges;
 mod exchange;
+mod exits;
 mod expecting_order;
 mod files;
 mod first_person;

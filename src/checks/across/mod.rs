@@ -1,5 +1,6 @@
 //! The checks that follow links, or read the rules.
 
+mod bad_exit;
 mod bad_field;
 mod bad_wire;
 mod broken_link;
@@ -16,6 +17,7 @@ mod too_many_faults;
 mod unknown_key;
 mod unknown_kind;
 mod unknown_trigger;
+mod unproven_arrival;
 mod unwired;
 
 use super::Check;
@@ -31,6 +33,8 @@ pub(crate) static CHECKS: &[&Check] = &[
     &short_count::CHECK,
     &missing_content::CHECK,
     &deadlock::CHECK,
+    &bad_exit::CHECK,
+    &unproven_arrival::CHECK,
     &class_height::CHECK,
     &unknown_kind::CHECK,
     &bad_field::CHECK,

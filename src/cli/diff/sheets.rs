@@ -134,7 +134,7 @@ impl<'a> Reporter<'a> {
                 let file = files[1].map_or(Path::new(Project::FILE_NAME), |(path, _)| path);
                 self.printer.rules(file, &rule_differences(&before, &after));
             }
-            if !is_edited && before == after && Siblings::named_by(new.checked.sheet()).is_empty() {
+            if !is_edited && before == after && !Siblings::matter_to(new.checked.sheet()) {
                 return Ok(());
             }
         }

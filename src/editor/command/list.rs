@@ -132,11 +132,13 @@ macro_rules! with_commands {
                 /// thing may be the trigger. WIRE is an action such as `opens` or `release.shuts`,
                 /// or else `holds`, `waits`, `order`, `unlocks`, `fills` or `gives`.
                 "wire" Wire(wire: WireChoice, place: PlaceArg) => wires::wire, Edit;
-                /// Jump along a link to or from the thing.
+                /// Jump along a link to or from the thing, or through an exit to another sheet.
                 "follow" Follow => links::follow;
+                /// Open the sheet that the exit leads to, with the cursor where the party arrives.
+                "follow-exit" FollowExit => links::follow_exit;
                 /// Change an id, and every link to it.
                 "rename" Rename(old: OldId, new: Id) => links::rename, Edit;
-                /// Save, and mend the other sheets in the folder that still wait on a thing by its
+                /// Save, and mend the other sheets in the folder that still name a thing by its
                 /// old id.
                 "relink" Relink(old: OldId, new: Id) => links::relink;
             }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::ids::linkable_id;
-use super::trigger_groups;
 use super::wires::{self, WireEnds};
+use super::{files, trigger_groups};
 use crate::edit::{Action, Draft, SeededRng};
 use crate::editor::command::{OldId, PlaceArg, WireChoice};
-use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
+use crate::editor::{Command, Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, WireKind, words};
+use crate::sheet::{FieldType, Id, Kind, Link, Place, Terrain, Thing, ThingKey, WireKind, words};
 
 pub(crate) fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
     if editor.open.selection.is_some() && place.is_none() {
@@ -152,14 +152,36 @@ pub(crate) fn follow(editor: &mut Editor) -> Outcome {
             linked.push(other);
         }
     }
-    match linked[..] {
-        [] => Err(format!("nothing links to or from the {}", thing.title())),
-        [only] => editor.open.jump_to_thing(only),
-        _ => {
-            let items = linked.iter().map(|other| MenuItem::thing(plan, *other, thing.floor));
-            editor.show_menu("Follow a link", items.collect())
+    match (thing.exit_to(), &linked[..]) {
+        (None, []) => Err(format!("nothing links to or from the {}", thing.title())),
+        (None, [only]) => editor.open.jump_to_thing(*only),
+        (Some(_), []) => follow_exit(editor),
+        (to, _) => {
+            let mut items = Vec::new();
+            if let Some(to) = to {
+                let detail = "where the exit leads";
+                items.push(MenuItem::running(to.as_str(), detail, Command::FollowExit));
+            }
+            items.extend(linked.iter().map(|other| MenuItem::thing(plan, *other, thing.floor)));
+            editor.show_menu("Follow a link", items)
         }
     }
+}
+
+pub(crate) fn follow_exit(editor: &mut Editor) -> Outcome {
+    let (_, exit) = editor.open.thing_here()?;
+    let Some(to) = exit.exit_to() else {
+        return Err(format!("the {} is not an exit with a `to`", exit.kind_and_square()));
+    };
+    let Some((sheet, id)) = exit.exit_target() else {
+        return Err(format!("{} is not of the form `sheet/id`", words::quoted(to.as_str())));
+    };
+    if editor.open.sheet_name() == Some(sheet) {
+        let (key, _) = editor.plan().named(id)?;
+        return editor.open.jump_to_thing(key);
+    }
+    let effect = Effect::OpenSibling { sheet: sheet.to_owned(), id: id.to_owned() };
+    files::leave(editor, Command::FollowExit, effect)
 }
 
 /// What must happen to the links when a thing takes a new id. Taking another thing's is refused.
@@ -181,17 +203,33 @@ pub(crate) fn rename(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome
         draft.change_thing(key, |thing| thing.id = Some(new))?;
         draft.act_all(relink.as_slice())
     })?;
-    offer_relink(editor, key, relink)
+    finish_renaming(editor, relink)
 }
 
-/// Other sheets may wait on a trigger that has just been renamed.
-pub(crate) fn offer_relink(editor: &mut Editor, key: ThingKey, relink: Option<Action>) -> Outcome {
-    match relink {
-        Some(Action::Relink(old, new)) if old != new && editor.plan().thing(key).is_trigger() => {
-            editor.request(Effect::OfferRelink(old, new))
-        }
-        _ => Ok(()),
+/// Deals with the `sheet/id` links to a thing that has just been renamed. The exits of this sheet
+/// follow it at once, and the user is asked about other sheets.
+pub(crate) fn finish_renaming(editor: &mut Editor, relink: Option<Action>) -> Outcome {
+    let Some(Action::Relink(old, new)) = relink else { return Ok(()) };
+    if old == new {
+        return Ok(());
     }
+    relink_own_exits(editor, &old, &new)?;
+    editor.request(Effect::OfferRelink(old, new))
+}
+
+fn relink_own_exits(editor: &mut Editor, old: &Id, new: &Id) -> Outcome {
+    let Some(name) = editor.open.sheet_name() else { return Ok(()) };
+    let to = Link::in_sheet(name, new.as_str());
+    let mut exits = Vec::new();
+    for (key, thing) in editor.sheet().things.iter() {
+        if thing.exit_target() == Some((name, old.as_str())) {
+            exits.push(*key);
+        }
+    }
+    for key in exits {
+        editor.edit(|draft, _| draft.change_thing(key, |exit| exit.to = Some(to.clone())))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn relink(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {

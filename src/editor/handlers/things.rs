@@ -118,7 +118,7 @@ pub(crate) fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
             thing,
         ));
     }
-    let renamed = changed.first().map(|(key, relink, _)| (*key, relink.clone()));
+    let renamed = changed.first().and_then(|(_, relink, _)| relink.clone());
     editor.edit(|draft, _| {
         for (key, relink, thing) in changed {
             draft.put_thing(key, thing)?;
@@ -126,7 +126,7 @@ pub(crate) fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
         }
         Ok(())
     })?;
-    renamed.map_or(Ok(()), |(key, relink)| super::links::offer_relink(editor, key, relink))
+    super::links::finish_renaming(editor, renamed)
 }
 
 pub(crate) fn edit(editor: &mut Editor) -> Outcome {

@@ -9,13 +9,13 @@ use crate::edit::Snapshot;
 use crate::edit::paint::Brush;
 use crate::editor::Command;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, FloorPositions, Place, Square, Terrain, ThingKey};
+use crate::sheet::{Direction, FloorPositions, Link, Place, Square, Terrain, ThingKey};
 use crate::text::ReadError;
 use crate::travel::play::{Fights, Necessity, UnlockOrder};
 
 pub struct OpenSheet {
     pub checked: CheckedDocument,
-    /// What the top bar calls the sheet.
+    /// The name of the sheet's file, which the top bar shows.
     pub title: String,
     /// How many sheets were open before this one. Revisions start again with each.
     pub serial: u64,
@@ -131,6 +131,11 @@ impl OpenSheet {
     /// The floor that the cursor is on.
     pub fn floor(&self) -> FloorPlan<'_> {
         self.checked.plan().floor(self.cursor.floor)
+    }
+
+    /// What a `sheet/id` calls this sheet, if its file has such a name.
+    pub(crate) fn sheet_name(&self) -> Option<&str> {
+        self.title.strip_suffix(Link::SHEET_EXTENSION)
     }
 
     /// The order in which the sheet unlocks, while that is shown.

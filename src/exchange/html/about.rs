@@ -208,6 +208,9 @@ impl ThingCard<'_> {
             let label = if thing.kind == Kind::Pit { "lands" } else { "comes out" };
             self.add(label, super::refer::link(self.far_end(), &page.whereabouts(far)));
         }
+        if let Some((sheet, id)) = thing.exit_target() {
+            self.add("leads to", format!("“{id}” in the sheet {sheet}"));
+        }
     }
 
     fn add_keys(&mut self) {

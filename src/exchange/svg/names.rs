@@ -42,6 +42,9 @@ pub(crate) fn of_thing(plan: &Plan, thing: &Thing) -> String {
     if let Some(floor) = other_floor(plan, thing) {
         return format!("{kind} to floor {floor}");
     }
+    if let Some((sheet, _)) = thing.exit_target() {
+        return format!("{kind} to {sheet}");
+    }
     match chosen_id(thing) {
         Some(id) if !matches!(thing.kind, Kind::Start | Kind::Exit) => format!("{kind} “{id}”"),
         _ if thing.secret => format!("secret {kind}"),
@@ -57,6 +60,8 @@ pub(crate) fn on_the_map(plan: &Plan, thing: &Thing) -> Vec<String> {
         lines.push(of_members(thing));
     } else if let Some(floor) = other_floor(plan, thing).filter(|_| !thing.drops_straight_down()) {
         lines.push(format!("to floor {floor}"));
+    } else if let Some((sheet, _)) = thing.exit_target() {
+        lines.push(format!("to {sheet}"));
     } else if lines.is_empty() && matches!(thing.kind, Kind::Start | Kind::Exit | Kind::Rest) {
         lines.push(thing.kind_name().to_owned());
     }

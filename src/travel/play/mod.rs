@@ -254,6 +254,11 @@ impl Plays {
         self.regions.of(place).is_some_and(|region| self.reached[region.index()])
     }
 
+    /// The same, but it is also true where a pit or a teleporter carries the party off.
+    pub(crate) fn may_arrive(&self, place: Place) -> bool {
+        self.may_stand(place) || self.passed.contains(&place)
+    }
+
     /// False only where it is proven that no play fires a trigger, or stands on any other thing.
     pub(crate) fn may_reach(&self, plan: &Plan, thing: &Thing) -> bool {
         let needs_only_arrival = thing.fires_on_arrival();

@@ -4,6 +4,7 @@ mod accounts;
 mod ascii;
 mod blockout;
 mod edges;
+mod exits;
 mod exports;
 pub mod gdscript;
 mod generators;

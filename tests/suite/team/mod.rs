@@ -4,6 +4,7 @@ mod across;
 mod blocks;
 mod conflicts;
 mod diffs;
+mod exits;
 mod furnished;
 mod git;
 mod lines;

@@ -12,7 +12,7 @@ use crate::exchange::importing::{
 use crate::exchange::tiled::field_squares::DrawnSquares;
 use crate::exchange::tiled::keys;
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
-use crate::sheet::{Direction, Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing};
+use crate::sheet::{Direction, Field, FieldType, Id, Kind, Offset, OwnField, SheetFormat, Thing};
 use crate::text::Settings;
 
 /// A thing whose properties are not read yet, since they may refer to objects that come later.
@@ -46,6 +46,10 @@ impl Export {
         let format =
             if is_picked { SheetFormat::NEWEST } else { self.format.with_kind(thing.kind) };
         let field = keys::field_of(format, thing, property)?;
+        if is_picked && field == Field::To && thing.kind == Kind::Exit {
+            // An exit leads to another sheet, and the picker offers only the objects of this map.
+            return None;
+        }
         let is_logic = field != Field::Side && !SheetFormat::Two.has_field(thing.kind, field);
         let is_kind_of_logic = !SheetFormat::Two.has_kind(thing.kind);
         if is_logic && !is_kind_of_logic && !self.knows_logic { None } else { Some(field) }

@@ -237,7 +237,7 @@ impl Blame<'_> {
 fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     let leads_nowhere = |thing: &Thing| {
         let far = plan.landing(thing).or_else(|| plan.far_end(thing));
-        (thing.to.is_some() || thing.wants_landing())
+        (thing.local_to().is_some() || thing.wants_landing())
             && far.is_none_or(|far| !plan.floor(far.floor).is_open(far.square))
     };
     let is_at_hand = |thing: &Thing| {

@@ -9,6 +9,7 @@ mod editing;
 #[path = "../suite/games.rs"]
 mod games;
 mod heap;
+mod importing;
 mod merging;
 #[path = "../suite/models.rs"]
 mod models;
@@ -55,6 +56,7 @@ fn main() -> ExitCode {
         ("mechanisms", searching::run_mechanisms),
         ("games", whole_games::run),
         ("pacing", pacing::run),
+        ("importing", importing::run),
     ];
     let chosen: Vec<_> = parts.iter().filter(|(name, _)| name.contains(&wanted)).collect();
     if chosen.is_empty() {

@@ -58,3 +58,14 @@ fn a_word_that_is_no_move_is_an_error() {
         assert!(ran.status == 2 && ran.err.contains(wanted), "{}", ran.err);
     }
 }
+
+#[test]
+fn holding_a_door_that_waits_for_another_sheet_does_not_shut_it() {
+    let folder = Folder::new();
+    folder.sketch(
+        "a.sheet.toml",
+        "format 2\n#....#\nstart 1,0\nplate 2,0 id = 'p'
+         door 3,0 opened_by = ['other/lever']; held_by = ['p']\nexit 4,0",
+    );
+    assert_eq!(folder.run(&["solve", "a.sheet.toml", "--format", "json"]).json()["moves"], "EEE");
+}

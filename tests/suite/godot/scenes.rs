@@ -245,7 +245,7 @@ func _initialize() -> void:
 \tchange_scene_to_file('res://main.tscn')
 \tawait scene_changed
 \tcurrent_scene.level.get_node('Party').perform('E')
-\tawait create_timer(1.0).timeout
+\tawait create_timer(2.0).timeout
 \tprint('ANSWERS ', JSON.stringify([current_scene.level.sheet, current_scene.level.party_place().x]))
 \tquit()
 ",

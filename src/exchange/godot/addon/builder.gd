@@ -84,8 +84,7 @@ func _add_thing(parent: Node3D, about: Dictionary) -> void:
 	thing.like = about.like
 	thing.called = about.called
 	thing.place = Vector3i(about.entry.at[0], about.entry.at[1], parent.get_index() + 1)
-	thing.fields = about.entry
-	thing.fields.merge(about.entry.get("fields", {}), true)
+	thing.entry = about.entry
 	thing.hangs_on_wall = about.hangs
 	thing.position = _vector(about.position)
 	for mount: Dictionary in about.mounts:

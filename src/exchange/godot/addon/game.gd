@@ -31,6 +31,7 @@ var _path: String
 var _left: Dictionary = {}
 ## Each "folder/sheet/id" that has fired.
 var _fired: Dictionary[String, bool] = {}
+var _party: Party
 var _hud: Hud
 
 
@@ -125,20 +126,20 @@ func _swap_in(next: Level, path: String, arrival: Vector3i) -> void:
 		level.put_party(arrival)
 	add_child(level)
 	if has_party:
-		var party: Party = Party.new()
+		_party = Party.new()
 		var packs: Packs = Packs.new()
-		party.name = "Party"
+		_party.name = "Party"
 		packs.name = "Packs"
-		level.add_child(party)
+		level.add_child(_party)
 		level.add_child(packs)
-		_hud = Hud.new(level, party, packs, _more_keys())
+		_hud = Hud.new(level, _party, packs, _more_keys())
 		level.add_child(_hud)
 	level_entered.emit(level)
 
 
 func _note_fired(trigger: Thing) -> void:
-	if trigger.fields.id != null:
-		_fired[_path.get_base_dir().path_join(level.sheet).path_join(trigger.fields.id)] = true
+	if trigger.entry.id != null:
+		_fired[_path.get_base_dir().path_join(level.sheet).path_join(trigger.entry.id)] = true
 		# A sheet may name itself.
 		_open_waiting_doors()
 
@@ -150,9 +151,13 @@ func _open_waiting_doors() -> void:
 
 
 func _follow_exit(exit: Thing, to: String) -> void:
+	if has_party and _party.is_busy:
+		await _party.performed
 	if not level.is_ancestor_of(exit):
 		return
 	if to.is_empty():
 		finished.emit(exit)
-	else:
-		enter(_path.get_base_dir().path_join(to.get_base_dir() + EXTENSION), to.get_file())
+		return
+	var path: String = _path.get_base_dir().path_join(to.get_base_dir() + EXTENSION)
+	if not enter(path, to.get_file()) and has_party:
+		_hud.tell("It leads to %s, which cannot be entered. `crawlspace check` says why." % to)

@@ -127,10 +127,22 @@ func enter_square(place: Vector3i) -> bool:
 ## For free movement: the player uses a switch, a socket, stairs, a weight or a plate on the party's
 ## square, or tries a key in a door that is one step away.
 func use_thing(thing: Thing) -> bool:
-	if thing.like == "door":
-		return _unlock(thing)
+	for step: String in Play.STEPS:
+		if thing in _doors_unlocked_by(step):
+			return unlock_toward(step)
 	var moves: Dictionary[Thing, String] = moves_here()
 	return moves.has(thing) and make_move(moves[thing])
+
+
+## Spends the keys that a step needs, and does not take it. So its doors can open before a body comes
+## to them. False if no door is unlocked.
+func unlock_toward(step: String) -> bool:
+	var from: Vector3i = party_place()
+	if _doors_unlocked_by(step).is_empty():
+		return false
+	_play().run_alone(_play().passage(0, from, Play.STEPS.find(step)))
+	_tell(from, false)
+	return true
 
 
 ## For a game with fights of its own: a pack has been killed. False if it was dead already.
@@ -280,18 +292,15 @@ func _knows(monster: String) -> bool:
 	return rules.bodies.has(monster)
 
 
-func _unlock(door: Thing) -> bool:
-	var from: Vector3i = party_place()
-	for way: int in Play.STEPS.size():
-		var program: int = _play().passage(0, from, way)
-		var trial: Play = _play().copy()
-		if program >= 0:
-			trial.run_alone(program)
-		if ["unlocked", door.index] in trial.happenings:
-			_play().run_alone(program)
-			_tell(from, false)
-			return true
-	return false
+func _doors_unlocked_by(step: String) -> Array[Thing]:
+	var doors: Array[Thing] = []
+	var program: int = _play().passage(0, party_place(), Play.STEPS.find(step))
+	var trial: Play = _play().copy()
+	if step in Play.STEPS and program >= 0 and trial.run_alone(program):
+		for happening: Array in trial.happenings:
+			if happening[0] == "unlocked":
+				doors.append(_things[happening[1]])
+	return doors
 
 
 ## Returns the gates that have opened or shut.
@@ -320,7 +329,7 @@ func _tell(from: Vector3i, took_time: bool) -> void:
 		time_passed.emit()
 	if to != from and took_time:
 		for number: int in _play().site(to).get("exits", []):
-			var link: Variant = _things[number].fields.get("to")
+			var link: Variant = _things[number].entry.get("to")
 			exited.emit(_things[number], link if link is String else "")
 	changed.emit()
 

@@ -37,7 +37,7 @@ func _ready() -> void:
 		return
 	var look: Look = Look.or_the_projects(_level.look)
 	for pack: Thing in _level.things():
-		var members: Array = pack.fields.members if pack.like == "pack" else []
+		var members: Array = pack.entry.members if pack.like == "pack" else []
 		for number: int in members.size():
 			if _level.rules.bodies.has(members[number]):
 				_add_monster(look, pack, number)
@@ -56,7 +56,7 @@ func places() -> Array[Vector3i]:
 
 
 func _add_monster(look: Look, pack: Thing, number: int) -> void:
-	var members: Array = pack.fields.members
+	var members: Array = pack.entry.members
 	var monster: Monster = Monster.new()
 	monster.name = members[number]
 	monster.pack = pack

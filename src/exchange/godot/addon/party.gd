@@ -7,6 +7,8 @@ extends "party_body.gd"
 ## Its body did not come to where the rules have the party, and has been put there.
 signal strayed(place: Vector3i)
 signal turned
+## It has finished a move.
+signal performed
 
 const Level := preload("level.gd")
 const Play := preload("play.gd")
@@ -104,6 +106,7 @@ func perform(move: String) -> bool:
 		strayed.emit(_level.party_place())
 	is_busy = false
 	_follow_the_level()
+	performed.emit()
 	return true
 
 
@@ -135,12 +138,9 @@ func _step(move: String) -> bool:
 	var from: Vector3i = _level.party_place()
 	var to: Vector3i = from + Play.OFFSETS[Play.STEPS.find(move)]
 	var lane: Vector3 = Vector3.ZERO
-	for door: Thing in _level.things():
-		if door.like == "door" and door.place.z == from.z:
-			_unlock_if_between(door, from, to)
-			if _has_pier_between(door, from, to):
-				var aside: Vector3 = Vector3(to.y - from.y, 0.0, to.x - from.x).abs()
-				lane = aside * _level.rules.square / 4.0
+	if _has_pier_between(from, to):
+		lane = Vector3(to.y - from.y, 0.0, to.x - from.x).abs() * _level.rules.square / 4.0
+	_level.unlock_toward(move)
 	var start: Vector3 = _level.ground_at(from) + lane
 	var end: Vector3 = _level.ground_at(to) + lane
 	var has_walked: bool = await walk_to(start) and await walk_to(start.lerp(end, 0.5))
@@ -148,18 +148,13 @@ func _step(move: String) -> bool:
 	return has_walked and await walk_to(end) and await walk_to(_level.ground_at(to))
 
 
-## A door in an edge has to be open before the body comes to the next square.
-func _unlock_if_between(door: Thing, from: Vector3i, to: Vector3i) -> void:
-	if door.fields.side != null and not door.is_open:
-		var beyond: Vector3i = door.place + Play.OFFSETS[DIRECTIONS.find(door.fields.side)]
-		if [door.place, beyond] in [[from, to], [to, from]]:
-			_level.use_thing(door)
-
-
 ## A door with a rule has an opening on each of its squares, and a piece of wall between them.
-func _has_pier_between(door: Thing, from: Vector3i, to: Vector3i) -> bool:
-	var span: Array = door.fields.span
-	return door.mounts.size() > 1 and [from.x, from.y] in span and [to.x, to.y] in span
+func _has_pier_between(from: Vector3i, to: Vector3i) -> bool:
+	for door: Thing in _level.things():
+		if door.mounts.size() > 1 and door.place.z == from.z:
+			if [from.x, from.y] in door.entry.span and [to.x, to.y] in door.entry.span:
+				return true
+	return false
 
 
 ## Waits until it has come down to the party's square.
@@ -177,11 +172,11 @@ func _is_with_the_party() -> bool:
 
 
 func _note_carrier(by: Thing, _from: Vector3i, _to: Vector3i) -> void:
-	if by != null and by.fields.to != null:
+	if by != null and by.entry.to != null:
 		_taken_by = by
-		var landing: Thing = _level.find_thing(by.fields.to)
-		if by.like == "teleporter" and landing.fields.facing != null:
-			facing = DIRECTIONS.find(landing.fields.facing)
+		var landing: Thing = _level.find_thing(by.entry.to)
+		if by.like == "teleporter" and landing.entry.facing != null:
+			facing = DIRECTIONS.find(landing.entry.facing)
 			turned.emit()
 
 
@@ -194,8 +189,8 @@ func _follow_the_level() -> void:
 func _face_on_arrival() -> void:
 	for thing: Thing in _level.things():
 		var is_arrival: bool = thing.place == _level.party_place() and not thing.hangs_on_wall
-		if is_arrival and thing.fields.facing != null:
-			facing = DIRECTIONS.find(thing.fields.facing)
+		if is_arrival and thing.entry.facing != null:
+			facing = DIRECTIONS.find(thing.entry.facing)
 	for way: int in Play.STEPS.size():
 		if facing < 0 and _level.why_not(Play.STEPS[way]).is_empty():
 			facing = way

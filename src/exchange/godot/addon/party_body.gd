@@ -22,7 +22,9 @@ var _standing_height: float
 var _crouched_height: float
 var _capsule: CapsuleShape3D = CapsuleShape3D.new()
 var _collision: CollisionShape3D = CollisionShape3D.new()
-var _head: PhysicsShapeQueryParameters3D = PhysicsShapeQueryParameters3D.new()
+## The part of it that crouching takes away, and its head while it crouches.
+var _chest: CylinderShape3D = CylinderShape3D.new()
+var _head: SphereShape3D = SphereShape3D.new()
 var _is_walking: bool = false
 var _target: Vector3
 var _nearest: float
@@ -34,7 +36,7 @@ func _physics_process(delta: float) -> void:
 	if _is_walking:
 		rest = (_target - position).slide(Vector3.UP)
 	var onward: Vector3 = get_parent_node_3d().global_basis * rest
-	_crouch(_is_low(Vector3.ZERO) or _is_low(onward.limit_length(LOOK_AHEAD)))
+	_crouch(_must_crouch(onward.limit_length(LOOK_AHEAD)))
 	var fall: float = 0.0 if is_on_floor() else minf(velocity.y, 0.0)
 	velocity = onward.limit_length(speed * delta) / delta
 	velocity.y = fall - GRAVITY * delta
@@ -50,11 +52,10 @@ func take_size(size: Dictionary) -> void:
 	_capsule.radius = minf(size.width, size.crouched) / 2.0
 	_collision.shape = _capsule
 	add_child(_collision)
-	var head: CylinderShape3D = CylinderShape3D.new()
-	head.radius = _capsule.radius
-	head.height = maxf(size.height - size.crouched, 0.0) + HEADROOM
-	_head.shape = head
-	_head.exclude = [get_rid()]
+	# They are a little slimmer than the body, so that a wall beside it does not count.
+	_head.radius = 0.9 * _capsule.radius
+	_chest.radius = _head.radius
+	_chest.height = maxf(size.height - size.crouched, 0.0) + HEADROOM
 	floor_max_angle = deg_to_rad(60.0)
 	floor_constant_speed = true
 	_crouch(false)
@@ -91,12 +92,23 @@ func _judge_headway() -> void:
 		stopped.emit(distance < CLOSE_ENOUGH)
 
 
-## Whether its head would hit something, if it stood upright so far from here.
-func _is_low(offset: Vector3) -> bool:
-	var middle: float = (_crouched_height + _standing_height + HEADROOM) / 2.0
-	_head.transform.origin = global_position + offset + Vector3.UP * middle
-	_head.collision_mask = collision_mask
-	return not get_world_3d().direct_space_state.intersect_shape(_head, 1).is_empty()
+## Whether there is no room to stand up here, or to go on upright. A level's faces have only one
+## side, so each shape is swept at them from the open air.
+func _must_crouch(onward: Vector3) -> bool:
+	var upward: Vector3 = Vector3.UP * _chest.height
+	if _hits(_head, _crouched_height - _head.radius, upward):
+		return true
+	return not onward.is_zero_approx() and _hits(_chest, _crouched_height + upward.y / 2.0, onward)
+
+
+func _hits(shape: Shape3D, level: float, motion: Vector3) -> bool:
+	var sweep: PhysicsShapeQueryParameters3D = PhysicsShapeQueryParameters3D.new()
+	sweep.shape = shape
+	sweep.transform.origin = global_position + Vector3.UP * level
+	sweep.motion = motion
+	sweep.collision_mask = collision_mask
+	sweep.exclude = [get_rid()]
+	return get_world_3d().direct_space_state.cast_motion(sweep)[0] < 1.0
 
 
 func _crouch(should: bool) -> void:

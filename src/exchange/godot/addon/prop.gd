@@ -127,9 +127,9 @@ func _show(seconds: float) -> void:
 
 
 func _is_pulled() -> bool:
-	if _thing.fields.two_positions:
+	if _thing.entry.two_positions:
 		return _thing.is_on
-	return _thing.has_fired and not _thing.fields.repeats
+	return _thing.has_fired and not _thing.entry.repeats
 
 
 ## A button that can be pulled again springs back.

@@ -25,8 +25,8 @@ const Prop := preload("prop.gd")
 ## The built-in kind whose rules it keeps, or "thing".
 @export var like: String
 @export var place: Vector3i
-## Its entry in the JSON plan, together with the fields of your own kind.
-@export var fields: Dictionary
+## Its entry in the JSON plan.
+@export var entry: Dictionary
 
 ## What a message would call it, such as "the iron key".
 @export_storage var called: String
@@ -36,6 +36,11 @@ const Prop := preload("prop.gd")
 @export_storage var mount_sizes: Array[Vector2] = []
 ## Its place in the level's tables.
 @export_storage var index: int
+
+## A copy of its entry, with the fields of your own kind among the other keys.
+var fields: Dictionary:
+	get:
+		return entry.merged(entry.get("fields", {}), true).duplicate(true)
 
 ## Whether the rules have this door, cover, pit or teleporter open.
 var is_open: bool = false
@@ -54,27 +59,27 @@ var _leaf: Leaf
 
 
 ## Takes its state from a play.
-func read(play: Play, entry: Dictionary) -> void:
+func read(play: Play, conditions: Dictionary) -> void:
 	var before: Array = [is_open, is_on, has_fired, number]
-	is_on = play.holds(entry.is_on)
-	has_fired = play.holds(entry.has_fired)
-	number = play.sum(entry.number)
-	if entry.has("is_open"):
-		is_open = play.holds(entry.is_open)
+	is_on = play.holds(conditions.is_on)
+	has_fired = play.holds(conditions.has_fired)
+	number = play.sum(conditions.number)
+	if conditions.has("is_open"):
+		is_open = play.holds(conditions.is_open)
 		if _leaf == null and has_node(^"Leaf"):
 			_leaf = $Leaf
 			_leaf.moved.connect(_look_open)
 		if _leaf == null:
 			_look_open(is_open)
 		else:
-			_leaf.demand(play.holds(entry.is_solid), play.at == place or not is_node_ready())
+			_leaf.demand(play.holds(conditions.is_solid), _leaf.is_lid and play.at == place)
 	if before != [is_open, is_on, has_fired, number]:
 		changed.emit()
 
 
 ## Gives it the user's scene for its kind, or else a plain shape.
 func dress(look: Look) -> void:
-	var scene: PackedScene = look.scene_for(kind, like, fields.get("secret", false))
+	var scene: PackedScene = look.scene_for(kind, like, entry.get("secret", false))
 	if scene == null:
 		if Prop.has_shape(like):
 			add_child(Prop.new(self))
@@ -84,7 +89,7 @@ func dress(look: Look) -> void:
 			get_node(part).visible = false
 	for mount: int in mounts.size():
 		var node: Node = scene.instantiate()
-		var values: Dictionary = fields.duplicate(true)
+		var values: Dictionary = fields
 		values.merge({"thing": self, "mount_size": mount_sizes[mount]}, true)
 		Look.hand_over(values, node)
 		if node is Node3D:

@@ -53,10 +53,3 @@ func _has_fired(_folder: String, _link: String) -> bool:
 
 func _more_keys() -> String:
 	return "      R  restart      Esc  quit"
-
-
-func _follow_exit(exit: Thing, to: String) -> void:
-	var before: Level = level
-	super(exit, to)
-	if level == before and not to.is_empty():
-		_hud.tell("It leads to %s, which cannot be entered. `crawlspace check` says why." % to)

@@ -258,6 +258,7 @@ impl<'a> Layout<'a> {
         let mut bits = GateBits {
             open: None,
             starts_open: controls.starts_open,
+            is_drawn_open: gate.starts_open,
             waits_for: Vec::new(),
             holders: controls.holders.iter().copied().collect(),
             lock: controls.lock.cloned(),

@@ -107,7 +107,10 @@ pub(super) struct GateBits {
     /// True while it is open, leaving aside what holds it. A gate that only waits for triggers has
     /// no bit of its own.
     pub open: Option<BitFact>,
+    /// True also for one that waits only for other sheets, which are taken to have fired.
     pub starts_open: bool,
+    /// Being held opens a gate that the sheet draws shut, and shuts any other.
+    pub is_drawn_open: bool,
     /// Whether each of the triggers that it waits for has fired.
     pub waits_for: Vec<Bit>,
     /// The things that hold it while they are all on.
@@ -307,7 +310,7 @@ impl Machine {
     pub fn is_open(&self, gate: ThingKey, party: impl Into<Option<Place>>) -> Cond {
         let Some(gate) = self.gates.get(&gate) else { return Cond::Always(true) };
         let is_held = self.is_held(gate, party.into());
-        if gate.starts_open {
+        if gate.is_drawn_open {
             Cond::all([is_held.negated(), gate.is_open_unless_held()])
         } else {
             Cond::any([is_held, gate.is_open_unless_held()])

@@ -128,6 +128,11 @@ impl Doorway {
                     doorway.opening[end] = doorway.wall[end];
                 }
             }
+            // Nor does a lintel stand in the way of a fall.
+            let is_fallen_onto = |at| storey.above().is_some_and(|it| it.is_fallen_through(at));
+            if squares.squares().any(is_fallen_onto) {
+                doorway.lintel = doorway.top;
+            }
             doorways.push(doorway);
         }
         doorways

@@ -81,10 +81,14 @@ impl Storey<'_> {
         are_alike_below && floor.edge(square, side).is_open()
     }
 
+    /// Whether air or a pit leads from a square to the one under it.
+    pub(super) fn is_fallen_through(self, square: Square) -> bool {
+        self.is_open_below(square) || self.shaft(square).is_some()
+    }
+
     /// Whether one can see from a square down into the floor below, or from there up into it.
     pub(crate) fn opens_down(self, square: Square) -> bool {
-        self.is_open_below(square)
-            || self.shaft(square).is_some()
+        self.is_fallen_through(square)
             || (self.is_outside(square) && self.below().is_some_and(|it| it.is_outdoors(square)))
     }
 

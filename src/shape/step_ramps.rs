@@ -32,12 +32,13 @@ fn step_ramp(floor: FloorPlan, square: Square, side: Direction) -> Option<Sweep>
 
     let half = here.width.min(there.width) / 2.0;
     let mut ends = [-half, half];
-    // At the side of a ramp, the step is measured in the middle of the edge, and is taken there.
+    // At the side of a ramp, the step is measured in the middle of the edge, and grows toward one
+    // end. The way through the middle has to be clear, and no more of the edge than that.
     let growth = (rise(half) - rise(-half)) / (2.0 * half);
     if growth.abs() > 0.001 {
-        let lane = half_a_lane(rules).min(half);
-        let level_at = (-rise(0.0) / growth).clamp(-lane, lane);
-        ends = if growth > 0.0 { [level_at, lane] } else { [-lane, level_at] };
+        let greatest = millimetres(rules.measures.step) + growth.abs() * half_a_lane(rules);
+        ends = [0.0, greatest].map(|wanted| ((wanted - rise(0.0)) / growth).clamp(-half, half));
+        ends.sort_by(f64::total_cmp);
     }
     let highest = rise(ends[0]).max(rise(ends[1]));
     if highest < 1.0 {

@@ -103,7 +103,7 @@ fn thing_node(storey: Storey, key: ThingKey, meshes: &mut MeshStore) -> Result<V
     Ok(json!({
         "entry": json::thing(floor, key, thing),
         "like": thing.kind.name(),
-        "called": thing.called(),
+        "called": thing.called().replace('`', "\""),
         "position": metres(space.centre),
         "mounts": mounts(storey, key, thing),
         "hangs": floor.wall_under(thing).is_some(),

@@ -144,7 +144,8 @@ impl Tables<'_> {
                 let program = self.program(self.compiler.work(key));
                 pulls.push(json!({ "thing": number, "program": program }));
             } else if thing.kind == Kind::Exit {
-                exits.push(number);
+                let to = thing.exit_target().map(|(sheet, id)| format!("{sheet}/{id}"));
+                exits.push(json!({ "thing": number, "to": to.unwrap_or_default() }));
             } else if thing.kind == Kind::Weight {
                 weights.push(json!({ "thing": number }));
             } else if plan.takes_a_weight(key) {

@@ -5,6 +5,7 @@ extends "judge.gd"
 const STEPS: Dictionary[String, Vector3i] = {
 	"N": Vector3i(0, -1, 0), "E": Vector3i(1, 0, 0), "S": Vector3i(0, 1, 0), "W": Vector3i(-1, 0, 0)
 }
+const ANY_STEP: String = "?"
 ## For each reason, on each sheet.
 const MOST_TRIES: int = 4
 const TICKS_TO_SETTLE: int = 30
@@ -22,7 +23,11 @@ func _answer(question: Dictionary) -> Variant:
 	party.strayed.connect(note_stray)
 	var tried: Dictionary[String, Array] = {}
 	var crouches: int = 0
-	for move: String in question.moves:
+	var made: String = ""
+	var visits: Dictionary[String, int] = {}
+	for given: String in question.moves:
+		var move: String = _least_trodden(level, visits) if given == ANY_STEP else given
+		made += move
 		for step: String in STEPS:
 			var reason: String = level.why_not(step)
 			if reason not in question.reasons:
@@ -39,7 +44,19 @@ func _answer(question: Dictionary) -> Variant:
 	var end: Array[int] = _parts(level.place_at(party.position))
 	level.queue_free()
 	await _ticks(2)
-	return {"failures": failures, "end": end, "tried": tried, "crouches": crouches}
+	return {"failures": failures, "end": end, "tried": tried, "crouches": crouches, "made": made}
+
+
+## The step from here that has been taken least often, or a wait if there is none.
+func _least_trodden(level: CrawlspaceLevel, counts: Dictionary[String, int]) -> String:
+	var here: String = str(level.party_place())
+	var best: String = "."
+	for step: String in STEPS:
+		var is_rarer: bool = counts.get(here + step, 0) < counts.get(here + best, 0)
+		if level.why_not(step).is_empty() and (best == "." or is_rarer):
+			best = step
+	counts[here + best] = counts.get(here + best, 0) + 1
+	return best
 
 
 ## Whether the body comes to stand in the middle of the next square.

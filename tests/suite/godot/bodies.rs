@@ -1,7 +1,8 @@
 //! Bodies in Godot's physics, against what the proof lets through.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crawlspace::unstable::edit::SeededRng;
 use serde_json::{Value, json};
 
 use super::project::Project;
@@ -84,34 +85,91 @@ fn the_party_walks_each_solution_and_no_refused_step() {
         project.sketch(name, sketch);
         plays.push((name.to_owned(), moves.chars().map(String::from).collect()));
     }
-    project.import();
+    let tried = drive(&project, &plays, &SOLID_REASONS);
+    assert_eq!(tried.len(), SOLID_REASONS.len());
+}
 
+/// Two floors of every kind of square, at odd heights and under odd ceilings, with things in the way.
+fn rough_sketch(seed: u64) -> String {
+    let mut rng = SeededRng::new(seed);
+    let mut sketch = "format 3\n".to_owned();
+    for _ in 0..2 {
+        sketch += "floor key = { a = 0.25, b = 0.5, c = 1.9, d = 1.5 }\n";
+        for _ in 0..5 {
+            let mut row = |from: &[u8]| -> String {
+                (0..6).map(|_| char::from(from[rng.below(from.len())])).collect()
+            };
+            let map = row(b"...............~~##:===||><^v");
+            let rest = [row(b"........abb1"), row(b"..........3cd"), row(b"..............|_")];
+            sketch += &format!("#{map} .{}\n", rest.join(" ."));
+        }
+        let things = [
+            ("door", "rule = 'upper'"),
+            ("door", "secret = true"),
+            ("door", "side = 'east'; rule = 'upper'"),
+            ("stairs", "to = 'start'"),
+            ("cover", ""),
+            ("bars", ""),
+        ];
+        for (kind, keys) in things {
+            sketch += &format!("{kind} {},{} {keys}\n", 1 + rng.below(6), rng.below(5));
+        }
+        if !sketch.contains("\nstart") {
+            let pit = format!("{},{}", 1 + rng.below(6), rng.below(5));
+            sketch += &format!("start 3,2 id = 'start'\npit {pit} drops = true\n");
+        }
+    }
+    sketch
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn the_party_wanders_over_rough_ground_as_the_rules_allow() {
+    let project = Project::new();
+    let mut plays = Vec::new();
+    for seed in 0..40 {
+        let sheet = format!("rough-{seed}");
+        project.sketch(&sheet, &rough_sketch(seed));
+        if project.crawlspace("replay", &sheet, &[""]).is_some() {
+            plays.push((sheet, vec!["?".to_owned(); 100]));
+        }
+    }
+    assert!(plays.len() > 25);
+    drive(&project, &plays, &[]);
+}
+
+/// Drives the party through each play in both physics engines, where `?` is any step. Returns for
+/// which of the `reasons` its body was walked at a refused step.
+fn drive(project: &Project, plays: &[(String, Vec<String>)], reasons: &[&str]) -> BTreeSet<String> {
+    project.import();
     let question =
-        |(sheet, moves): &_| json!({ "sheet": sheet, "moves": moves, "reasons": SOLID_REASONS });
+        |(sheet, moves): &_| json!({ "sheet": sheet, "moves": moves, "reasons": reasons });
     let questions: Vec<_> = plays.iter().map(question).collect();
+    let mut tried = BTreeMap::<String, usize>::new();
+    let mut failures = Vec::new();
     for engine in ["GodotPhysics3D", "Jolt Physics"] {
         project
             .folder
             .write("override.cfg", format!("[physics]\n3d/physics_engine=\"{engine}\"\n"));
         let answers = project.ask("drives.gd", &questions);
-        let mut failures = Vec::new();
-        let mut tried = BTreeMap::<&str, usize>::new();
+        tried.clear();
         for ((sheet, moves), answer) in plays.iter().zip(&answers) {
-            failures.extend(list(&answer["failures"]).map(|failure| format!("{sheet}: {failure}")));
-            let replayed = project.crawlspace("replay", sheet, &[&moves.concat()]).unwrap();
+            failures.extend(list(&answer["failures"]).map(|it| format!("{engine}, {sheet}: {it}")));
+            let made = answer["made"].as_str().unwrap();
+            let replayed = project.crawlspace("replay", sheet, &[made]).unwrap();
             if answer["end"] != replayed["trace"][moves.len()]["at"] {
-                failures.push(format!("{sheet}: the body ends at {}", answer["end"]));
+                failures.push(format!("{engine}, {sheet}: the body ends at {}", answer["end"]));
             }
             for (reason, steps) in answer["tried"].as_object().unwrap() {
-                *tried.entry(reason).or_default() += list(steps).count();
+                *tried.entry(reason.clone()).or_default() += list(steps).count();
             }
         }
         let moves: usize = plays.iter().map(|(_, moves)| moves.len()).sum();
         println!("{engine}: {moves} moves on {} sheets, and refused steps {tried:?}", plays.len());
-        assert!(failures.is_empty(), "{engine}: {failures:#?}");
-        assert_eq!(tried.len(), SOLID_REASONS.len());
         assert!(answers.iter().any(|answer| answer["crouches"] != 0));
     }
+    assert!(failures.is_empty(), "{failures:#?}");
+    tried.into_keys().collect()
 }
 
 #[test]

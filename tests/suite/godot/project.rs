@@ -120,7 +120,11 @@ pub fn godot() -> String {
 }
 
 pub fn complaints(printed: &str) -> Vec<&str> {
-    printed.lines().filter(|line| line.contains("ERROR") || line.contains("WARNING")).collect()
+    let mut lines: Vec<_> = printed.lines().collect();
+    lines.retain(|line| line.contains("ERROR") || line.contains("WARNING"));
+    // Jolt says this, and waits, when ticks come as fast as they can on a busy machine.
+    lines.retain(|line| !line.contains("exceeded the maximum number of jobs"));
+    lines
 }
 
 pub fn answers_in(printed: &str) -> Vec<Value> {

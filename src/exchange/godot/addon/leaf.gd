@@ -10,8 +10,9 @@ const SECONDS: float = 0.2
 const REACH: float = 0.5
 ## How far over a pit a body keeps the lid from shutting.
 const OVER_A_PIT: float = 1.5
-## How much of it still shows when it is open.
-const FOLDED: float = 0.02
+## How much of a door, and of a lid, still shows when it is open.
+const ROLLED_UP: float = 0.02
+const ROLLED_ASIDE: float = 0.0001
 
 @export_storage var is_lid: bool = false
 ## Whether it looks shut, although it is open, until a body comes to it.
@@ -66,7 +67,8 @@ func _update(at_once: bool) -> void:
 	var looks_open: bool = not is_solid and (not is_pushed or _bodies_near > 0)
 	if looks_open != _looks_open:
 		_looks_open = looks_open
-		_fold(FOLDED if looks_open else 1.0)
+		var rolled: float = ROLLED_ASIDE if is_lid else ROLLED_UP
+		_fold(rolled if looks_open else 1.0)
 		moved.emit(looks_open)
 
 

@@ -134,8 +134,8 @@ func use_thing(thing: Thing) -> bool:
 	return moves.has(thing) and make_move(moves[thing])
 
 
-## Spends the keys that a step needs, and does not take it. So its doors can open before a body comes
-## to them. False if no door is unlocked.
+## Spends the keys that a step needs, and does not take it. So its doors can open before a body
+## comes to them. False if no door is unlocked.
 func unlock_toward(step: String) -> bool:
 	var from: Vector3i = party_place()
 	if _doors_unlocked_by(step).is_empty():
@@ -328,9 +328,8 @@ func _tell(from: Vector3i, took_time: bool) -> void:
 	if took_time:
 		time_passed.emit()
 	if to != from and took_time:
-		for number: int in _play().site(to).get("exits", []):
-			var link: Variant = _things[number].entry.get("to")
-			exited.emit(_things[number], link if link is String else "")
+		for exit: Dictionary in _play().site(to).get("exits", []):
+			exited.emit(_things[exit.thing], exit.to)
 	changed.emit()
 
 

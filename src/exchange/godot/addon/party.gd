@@ -157,7 +157,7 @@ func _has_pier_between(from: Vector3i, to: Vector3i) -> bool:
 	return false
 
 
-## Waits until it has come down to the party's square.
+## Waits until it is with the party, or has come to rest.
 func _fall(seconds: float) -> void:
 	var ticks_at_rest: int = 0
 	for _tick: int in ceili(seconds * Engine.physics_ticks_per_second):

@@ -43,7 +43,7 @@ func _ready() -> void:
 
 
 func _build(room: Vector2) -> void:
-	var level: float = minf(1.3, room.y / 2.0)
+	var level: float = minf(1.3 if _thing.hangs_on_wall else 1.0, room.y / 2.0)
 	if _thing.like in ["switch", "socket", "thing"] and not _thing.hangs_on_wall:
 		_box(self, Vector3(0.2, level, 0.2), Vector3(0.0, level / 2.0, -0.1), STONE)
 	match _thing.like:

@@ -3,21 +3,21 @@
 
 mod doorway;
 mod fixtures;
-mod flight;
 mod hole;
 mod openings;
 mod shell;
 mod space;
 mod stack;
+mod staircase;
 mod step_ramps;
 
 pub(crate) use doorway::Doorway;
 pub(crate) use fixtures::{SHAFT_DEPTH, ScreenPart, Stand, screen};
-pub(crate) use flight::Flight;
 pub(crate) use hole::{Hole, pit_depth};
 pub(crate) use shell::{Surface, Sweep, faces_of, half_a_wall, toward};
 pub(crate) use space::{OpenSpace, half_a_lane, millimetres};
 pub(crate) use stack::{Stack, Storey};
+pub(crate) use staircase::Staircase;
 pub(crate) use step_ramps::step_ramps;
 
 /// East, up and south, in millimetres.

@@ -5,7 +5,7 @@ use super::scene::{CaptionText, Easel};
 use super::shade::{Finish, Material};
 use crate::look::{Glyph, Role, leads};
 use crate::shape::{
-    Doorway, Flight, Hole, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along,
+    Doorway, Hole, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Staircase, Stand, Sweep, UP, along,
     screen, sides_of_box,
 };
 use crate::sheet::{Direction, Kind, Square, Thing, ThingKey, words};
@@ -28,7 +28,7 @@ impl Easel<'_> {
                 return Some((space.centre, Hole::in_the_middle(space.width)));
             }
             if thing.kind == Kind::Stairs && leads(floor, thing) == Some(Glyph::Down) {
-                hole = Some((space.centre, Flight::of(floor, thing).hole()));
+                hole = Some((space.centre, Staircase::of(floor, thing).hole()));
             }
         }
         hole
@@ -324,10 +324,13 @@ impl Easel<'_> {
 
     fn draw_stairs(&mut self, stairs: &Thing, stand: Stand, stone: Finish) -> f64 {
         let goes_down = leads(self.scene.floor, stairs) == Some(Glyph::Down);
-        let flight = Flight::of(self.scene.floor, stairs);
+        let flight = Staircase::of(self.scene.floor, stairs);
         if goes_down {
             let wall = self.finish_of(Material::Masonry, Role::ViewWall, stairs.at);
             self.draw_shaft(stand.space, flight.hole(), wall);
+            for corners in flight.parapet() {
+                self.draw_box(stand.space.centre, corners, stone);
+            }
         }
         let treads = flight.treads(goes_down.then_some(SHAFT_DEPTH));
         for (step, tread) in (0_u8..).zip(treads) {
@@ -338,7 +341,7 @@ impl Easel<'_> {
             };
             self.draw_box(stand.space.centre, tread, stone.darkened(light));
         }
-        if goes_down { 200.0 } else { treads[treads.len() - 1].1[1] }
+        if goes_down { flight.parapet()[0].1[1] } else { treads[treads.len() - 1].1[1] }
     }
 
     pub(super) fn draw_screen_in_edge(&mut self, key: ThingKey) {

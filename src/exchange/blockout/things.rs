@@ -5,8 +5,8 @@ use super::Mesh;
 use crate::look::{Glyph, leads};
 use crate::plan::FloorPlan;
 use crate::shape::{
-    self, Doorway, Flight, Hole, OpenSpace, Point, SHAFT_DEPTH, Stand, Storey, Surface, Sweep, UP,
-    along,
+    self, Doorway, Hole, OpenSpace, Point, SHAFT_DEPTH, Staircase, Stand, Storey, Surface, Sweep,
+    UP, along,
 };
 use crate::sheet::{Direction, Kind, Square, Thing, ThingKey};
 
@@ -34,7 +34,7 @@ fn dug_by(storey: Storey, thing: &Thing) -> Option<(Hole, f64)> {
     }
     // Stairs stop short of the floor underneath.
     let room = if storey.is_lowest() { SHAFT_DEPTH } else { space.centre[1] - storey.bottom() };
-    Some((Flight::of(floor, thing).hole(), SHAFT_DEPTH.min(room)))
+    Some((Staircase::of(floor, thing).hole(), SHAFT_DEPTH.min(room)))
 }
 
 /// All of a thing that never moves. `None` for a thing that has no shape.
@@ -55,7 +55,12 @@ pub(crate) fn boxes_of(storey: Storey, key: ThingKey) -> Option<(Surface, Vec<(P
         _ if !floor.is_open(thing.at) => return None,
         Kind::Stairs => {
             let depth = dug_by(storey, thing).map(|(_, depth)| depth);
-            (Surface::Stairs, Flight::of(floor, thing).treads(depth).into())
+            let staircase = Staircase::of(floor, thing);
+            let mut boxes = Vec::from(staircase.treads(depth));
+            if depth.is_some() {
+                boxes.extend(staircase.parapet());
+            }
+            (Surface::Stairs, boxes)
         }
         Kind::Pit => (Surface::Pits, Vec::new()),
         Kind::Socket if floor.wall_under(thing).is_some() => {

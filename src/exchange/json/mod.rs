@@ -182,16 +182,18 @@ fn own_fields(thing: &Thing) -> Value {
 
 /// The middle of its sill, as the blockout has it within the floor's node; how far its near side is
 /// from the west or north end of the span; and its size. With a rule it is the opening on the
-/// door's own square, and with none it is the whole span.
+/// span's middle square, and with none it is the whole span.
 fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
-    let doorway = Doorway::through(floor, thing, door, thing.at);
+    let middle = door.span.first + door.across.forward().offset().times(door.width() as i32 / 2);
+    let doorway = Doorway::through(floor, thing, door, middle);
     let mut centre = OpenSpace::of(floor, thing.at).centre;
     let has_rule = floor
         .plan
         .rule_of(thing)
         .is_some_and(|rule| floor.plan.rules().door_rules.contains_key(rule));
     let ([left, right], top) = if has_rule {
-        (doorway.opening, doorway.lintel.min(doorway.top))
+        centre[1] += doorway.bottom;
+        (doorway.opening, doorway.lintel.min(doorway.top) - doorway.bottom)
     } else {
         (doorway.wall, doorway.top)
     };

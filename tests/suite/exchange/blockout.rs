@@ -91,7 +91,69 @@ fn air_and_a_pit_open_into_the_floor_below_and_a_chasm_goes_deep() {
 fn the_hole_of_a_pit_in_a_ramp_is_walled_up_to_the_floor() {
     let blockout = Blockout::sketched("#.>.#  ...2.\npit 2,0");
     let (distance, faces_it) = blockout.hit([7.5, 1.5, 1.5], EAST).unwrap();
-    assert_eq!(((distance * 1000.0).round(), faces_it), (1170.0, true));
+    assert_eq!(((distance * 1000.0).round(), faces_it), (1500.0, true));
+}
+
+#[test]
+fn a_wide_door_has_its_rules_opening_on_every_square() {
+    let blockout =
+        Blockout::sketched("#..#\n#..# ..1.\n#..#\ndoor 1,1 across = 'x'; rule = 'upper'");
+    for doorway in [[4.5, 1.5, 4.5], [7.5, 1.5, 4.5]] {
+        assert_eq!([EAST, UP].map(|axis| blockout.clearance(doorway, axis)), [1.48, 2.6]);
+    }
+}
+
+#[test]
+fn stairs_leave_both_ways_through_their_square_clear() {
+    let sides = [
+        "#...#\n#...#\n#...#",
+        "#####\n#...#\n#####",
+        "##.##\n#..##\n#####",
+        "#####\n#.=.#\n#####",
+    ];
+    for (map, facing) in
+        sides.into_iter().flat_map(|map| Direction::ALL.map(|way| (map, way.name())))
+    {
+        for far in ["up", "down"] {
+            let stairs = format!("stairs 2,1 to = '{far}'; facing = '{facing}'");
+            let blockout = Blockout::sketched(&format!(
+                "format 2\n#.\nnote 1,0 id = 'up'\nfloor\n{map}\n{stairs}\nfloor\n#.\nnote 1,0 id = 'down'"
+            ));
+            for way in Direction::ALL.map(Direction::offset) {
+                let is_open = map.as_bytes()[((1 + way.y) * 6 + 2 + way.x) as usize] != b'#';
+                for along in [0.3, 0.7, 1.4].into_iter().take(if is_open { 3 } else { 1 }) {
+                    for aside in [-0.3, 0.3] {
+                        let x = f64::from(way.x) * along + f64::from(way.y) * aside;
+                        let z = f64::from(way.y) * along + f64::from(way.x) * aside;
+                        let over = [7.5 + x, blockout.elevation(1) + 1.0, 4.5 + z];
+                        let (ground, _) = blockout.hit(over, scaled(UP, -1.0)).unwrap();
+                        assert!((ground - 1.0).abs() < 1e-6, "{x},{z}\n{map}\n{stairs}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn pits_side_by_side_are_one_deep_hole_even_over_a_room() {
+    let blockout = Blockout::sketched("#....#\npit 2,0\npit 3,0\nfloor\n#....#");
+    let inside = [6.01, -1.0, 0.01];
+    assert_eq!([EAST, SOUTH, UP].map(|axis| blockout.clearance(inside, axis)), [6.0, 3.0, 6.3]);
+    assert_eq!(blockout.clearance([6.01, blockout.elevation(1) + 1.0, 1.0], UP), 4.0);
+}
+
+#[test]
+fn no_two_nodes_have_one_name() {
+    let blockout = Blockout::sketched(
+        "#..\nchest 1,0\nchest 1,0\nchest 2,0\nnote 1,0 id = 'walls'\nfloor\n#..\nchest 1,0
+         note 2,0 id = 'chest-2-0'",
+    );
+    let nodes = blockout.json["nodes"].as_array().unwrap();
+    let names: Vec<_> = nodes.iter().map(|node| node["name"].as_str().unwrap()).collect();
+    let wanted = "floors walls-no-2 ceilings chest-1-0 chest-1-0-no-2 chest-2-0-no-2 walls floor-1 \
+                  floors-floor-2 walls-floor-2 ceilings-floor-2 chest-1-0-floor-2 chest-2-0 floor-2";
+    assert_eq!(names.join(" "), wanted);
 }
 
 #[test]

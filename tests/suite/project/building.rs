@@ -240,8 +240,8 @@ fn the_blockout_has_shapes_for_stairs_pits_bars_and_glass() {
         ["min", "max"].map(|bound| (points[bound][1].as_f64().unwrap() * 100.0).round() / 100.0)
     };
     assert_eq!(
-        ["up", "down", "pit", "lid", "bars", "glass"].map(heights),
-        [[0.0, 2.1], [-0.5, 0.0], [-0.5, 0.0], [-0.05, 0.0], [0.0, 4.0], [0.0, 4.0]]
+        ["up", "down", "pit", "pit-lid", "bars", "glass"].map(heights),
+        [[0.0, 2.1], [-0.5, 0.8], [-2.3, 0.0], [-0.05, 0.0], [0.0, 4.0], [0.0, 4.0]]
     );
     let solid = blockout(&folder, &["--collision"]);
     let mut meshes =

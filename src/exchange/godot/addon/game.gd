@@ -70,7 +70,9 @@ func save_state() -> Dictionary:
 
 ## Takes up a saved game. It changes nothing and returns false if any of its levels does not fit.
 func load_state(state: Dictionary) -> bool:
-	if not state.has_all(["sheet", "levels", "fired"]) or not state.levels.has(state.sheet):
+	if state.get("levels") is not Dictionary or state.get("fired") is not Array:
+		return false
+	if not state.levels.has(state.get("sheet")):
 		return false
 	for path: String in state.levels:
 		var trial: Level = _restore(path, state.levels)
@@ -79,8 +81,8 @@ func load_state(state: Dictionary) -> bool:
 		trial.free()
 	_left = state.levels.duplicate(true)
 	_fired.clear()
-	for trigger: String in state.fired:
-		_fired[trigger] = true
+	for trigger: Variant in state.fired:
+		_fired[str(trigger)] = true
 	_swap_in(_restore(state.sheet, _left), state.sheet, Vector3i.ZERO)
 	return true
 
@@ -104,7 +106,9 @@ func _more_keys() -> String:
 
 func _restore(path: String, states: Dictionary) -> Level:
 	var restored: Level = _instantiate(path)
-	if restored != null and states.has(path) and not restored.load_state(states[path]):
+	if restored == null or not states.has(path):
+		return restored
+	if states[path] is not Dictionary or not restored.load_state(states[path]):
 		push_error("The saved state of %s does not fit the sheet as it is now." % path)
 		restored.free()
 		return null

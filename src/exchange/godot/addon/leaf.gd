@@ -26,6 +26,10 @@ var _tween: Tween
 
 
 func _ready() -> void:
+	# A scene that inherits the level has saved these as they were in the editor.
+	$Collision.disabled = not _is_solid
+	$Mesh.transform = _rolled()
+
 	var bounds: AABB = $Mesh.get_aabb()
 	if is_lid:
 		bounds = AABB(bounds.position + Vector3.UP * 0.2, bounds.size)
@@ -67,23 +71,26 @@ func _update(at_once: bool) -> void:
 	var looks_open: bool = not is_solid and (not is_pushed or _bodies_near > 0)
 	if looks_open != _looks_open:
 		_looks_open = looks_open
-		var rolled: float = ROLLED_ASIDE if is_lid else ROLLED_UP
-		_fold(rolled if looks_open else 1.0)
+		_roll()
 		moved.emit(looks_open)
 
 
-## A door rolls up, and a lid rolls aside.
-func _fold(share: float) -> void:
-	var mesh: MeshInstance3D = $Mesh
-	var bounds: AABB = mesh.get_aabb()
-	var axis: Vector3.Axis = Vector3.AXIS_X if is_lid else Vector3.AXIS_Y
-	var folded: Transform3D = Transform3D.IDENTITY
-	folded.basis[axis] *= share
-	folded.origin[axis] = bounds.end[axis] * (1.0 - share)
+func _roll() -> void:
 	if _tween != null:
 		_tween.kill()
-	if is_inside_tree():
+	if is_node_ready() and is_inside_tree():
 		_tween = create_tween()
-		_tween.tween_property(mesh, ^"transform", folded, SECONDS)
+		_tween.tween_property($Mesh, ^"transform", _rolled(), SECONDS)
 	else:
-		mesh.transform = folded
+		$Mesh.transform = _rolled()
+
+
+## A door rolls up, and a lid rolls aside.
+func _rolled() -> Transform3D:
+	var rolled: Transform3D = Transform3D.IDENTITY
+	if _looks_open:
+		var axis: Vector3.Axis = Vector3.AXIS_X if is_lid else Vector3.AXIS_Y
+		var share: float = ROLLED_ASIDE if is_lid else ROLLED_UP
+		rolled.basis[axis] *= share
+		rolled.origin[axis] = $Mesh.get_aabb().end[axis] * (1.0 - share)
+	return rolled

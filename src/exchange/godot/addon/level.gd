@@ -244,19 +244,26 @@ func place_at(point: Vector3) -> Vector3i:
 ## The whole state of the play, as data that JSON can hold.
 func save_state() -> Dictionary:
 	var place: Vector3i = party_place()
-	var bits: String = _play().bits.hex_encode()
-	return {"mechanisms": rules.fingerprint, "at": [place.x, place.y, place.z], "bits": bits}
+	var bits: String = "".join(Array(_play().bits))
+	var at: String = "%d,%d,%d" % [place.x, place.y, place.z]
+	return {"mechanisms": rules.fingerprint, "at": at, "bits": bits}
 
 
-## Takes up a saved state. It changes nothing and returns false if the sheet's mechanisms have been
-## edited since, or the party's square is rock now.
+## Takes up a saved state. It changes nothing and returns false if the state is damaged, the sheet's
+## mechanisms have been edited since, or the party's square is rock now.
 func load_state(state: Dictionary) -> bool:
-	if state.get("mechanisms") != rules.fingerprint or not state.has_all(["at", "bits"]):
+	var parts: PackedFloat64Array = str(state.get("at")).split_floats(",")
+	var digits: String = str(state.get("bits"))
+	if str(state.get("mechanisms")) != rules.fingerprint or parts.size() != 3:
 		return false
-	var bits: PackedByteArray = str(state.bits).hex_decode()
-	var place: Vector3i = Play.to_place(state.at)
-	if bits.size() != rules.bits or _play().passage(0, place, Play.STANDING) < 0:
+	var place: Vector3i = Play.to_place(parts)
+	var is_whole: bool = digits.length() == rules.bits
+	is_whole = is_whole and digits.count("0") + digits.count("1") == rules.bits
+	if not is_whole or _play().passage(0, place, Play.STANDING) < 0:
 		return false
+	var bits: PackedByteArray = []
+	for digit: String in digits:
+		bits.append(digit.to_int())
 	_play().at = place
 	_play().bits = bits
 	_show_things()

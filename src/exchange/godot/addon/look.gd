@@ -43,11 +43,16 @@ func scene_for(kind: String, like: String, is_secret: bool) -> PackedScene:
 	return scenes.get(prefix + kind, scenes.get(prefix + like))
 
 
-## Gives each mesh of a level the material of its room.
+## Gives each mesh of a level the material of its room, unless the user has given it one.
 func paint(level: Node) -> void:
 	for mesh: MeshInstance3D in level.find_children("Mesh", "MeshInstance3D"):
-		if not mesh.has_meta(&"surface") or mesh.material_override != null:
+		var painted: Material = mesh.get_meta(&"painted") if mesh.has_meta(&"painted") else null
+		if not mesh.has_meta(&"surface") or mesh.material_override != painted:
 			continue
+		var material: Material = null
 		for room: RoomLook in [rooms.get(mesh.get_meta(&"room_type")), elsewhere]:
-			if room != null and mesh.material_override == null:
-				mesh.material_override = room.material_for(mesh.get_meta(&"surface"))
+			if room != null and material == null:
+				material = room.material_for(mesh.get_meta(&"surface"))
+		mesh.material_override = material
+		# A scene that inherits the level saves the override, and must not take it for the user's.
+		mesh.set_meta(&"painted", material)

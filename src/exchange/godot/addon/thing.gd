@@ -80,13 +80,13 @@ func read(play: Play, conditions: Dictionary) -> void:
 ## Gives it the user's scene for its kind, or else a plain shape.
 func dress(look: Look) -> void:
 	var scene: PackedScene = look.scene_for(kind, like, entry.get("secret", false))
+	for part: NodePath in [^"Fixture/Mesh", ^"Leaf/Mesh"]:
+		if has_node(part):
+			get_node(part).visible = scene == null
 	if scene == null:
 		if Prop.has_shape(like):
 			add_child(Prop.new(self))
 		return
-	for part: NodePath in [^"Fixture/Mesh", ^"Leaf/Mesh"]:
-		if has_node(part):
-			get_node(part).visible = false
 	for mount: int in mounts.size():
 		var node: Node = scene.instantiate()
 		var values: Dictionary = fields

@@ -7,7 +7,7 @@ use super::program::{Objection, Program, Scribe};
 use super::{Bit, Cond, KeyBits, Machine, MoveRules, PartyMove};
 use crate::plan::Plan;
 use crate::sheet::{Direction, Kind, Name, Place, ThingKey};
-use crate::travel::questions::{Question, questions};
+use crate::travel::hindrances::{Hindrance, hindrances};
 use crate::travel::{Body, Mover, Reason, falls};
 
 pub(crate) struct Compiler<'a> {
@@ -129,7 +129,7 @@ impl<'a> Compiler<'a> {
         let floor = self.plan.floor(place.floor);
         let moving = self.moving_gates(PartyMove::Wait, place);
         let attempt = |mover: Mover| mover.stand(floor, place.square);
-        let asked = questions(self.plan, body, place, &moving, attempt);
+        let asked = hindrances(self.plan, body, place, &moving, attempt);
         self.ask(asked)
     }
 
@@ -139,7 +139,7 @@ impl<'a> Compiler<'a> {
         let to = from.toward(direction);
         let moving = self.moving_gates(PartyMove::Step(direction), to);
         let attempt = |mover: Mover| mover.step(floor, from.square, direction);
-        let asked = questions(self.plan, body, to, &moving, attempt);
+        let asked = hindrances(self.plan, body, to, &moving, attempt);
         if body.class.is_some() {
             return self.ask(asked);
         }
@@ -157,7 +157,7 @@ impl<'a> Compiler<'a> {
             Some(flight) => flight.outcome.map_err(|stop| stop.reason),
             None => Err(Reason::Rock),
         };
-        let asked = questions(self.plan, &Body::party(self.plan.rules()), to, &moving, attempt);
+        let asked = hindrances(self.plan, &Body::party(self.plan.rules()), to, &moving, attempt);
         self.ask_the_party(asked, to, |rules, door, mut scribe| {
             // Stairs spend no key, even if the party has it.
             let is_open = rules.machine.is_open(door, from);
@@ -178,13 +178,13 @@ impl<'a> Compiler<'a> {
         gates
     }
 
-    fn ask(&mut self, asked: Vec<Question>) -> Program {
+    fn ask(&mut self, asked: Vec<Hindrance>) -> Program {
         let mut scribe = Scribe::new();
-        for question in asked {
-            let (cond, reason) = match question {
-                Question::Barrier(key) => (self.is_open(key), Reason::Shut(key)),
-                Question::Pit(key) => (self.is_open(key).negated(), Reason::Pit),
-                Question::Never(reason) => (Cond::Always(false), reason),
+        for hindrance in asked {
+            let (cond, reason) = match hindrance {
+                Hindrance::Barrier(key) => (self.is_open(key), Reason::Shut(key)),
+                Hindrance::Pit(key) => (self.is_open(key).negated(), Reason::Pit),
+                Hindrance::Never(reason) => (Cond::Always(false), reason),
             };
             scribe.demand(cond, reason.into());
         }
@@ -194,16 +194,16 @@ impl<'a> Compiler<'a> {
     /// `pass` writes how the party gets by a door or a cover.
     fn ask_the_party(
         &mut self,
-        asked: Vec<Question>,
+        asked: Vec<Hindrance>,
         to: Place,
         pass: impl Fn(MoveRules, ThingKey, Scribe) -> Scribe,
     ) -> Program {
         let mut scribe = Scribe::new();
         // The passage function takes a pit for floor if it names a landing, even a bad one.
-        let bad_pits = falls::bottomless_pits(self.plan, to).map(Question::Pit);
-        for question in asked.into_iter().chain(bad_pits) {
-            match question {
-                Question::Barrier(door) => scribe = pass(self.rules(), door, scribe),
+        let bad_pits = falls::bottomless_pits(self.plan, to).map(Hindrance::Pit);
+        for hindrance in asked.into_iter().chain(bad_pits) {
+            match hindrance {
+                Hindrance::Barrier(door) => scribe = pass(self.rules(), door, scribe),
                 other => scribe.program.extend(self.ask(vec![other])),
             }
         }

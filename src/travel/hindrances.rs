@@ -1,4 +1,4 @@
-//! The passage function with the gates left open to question, for a game that knows how they stand.
+//! What the passage function would say however the gates stood, for a game that knows how they do.
 
 use super::{Body, Gates, Mover, PitRule, Reason};
 use crate::plan::Plan;
@@ -6,7 +6,7 @@ use crate::sheet::{Kind, Place, ThingKey};
 
 /// One thing that may refuse a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Question {
+pub(crate) enum Hindrance {
     /// This door or cover must be open.
     Barrier(ThingKey),
     /// This pit must be shut.
@@ -19,13 +19,13 @@ pub(crate) enum Question {
 /// in the way that a play can change, and `attempt` tries the move.
 ///
 /// Every one of them is put in the way, and each is taken out again once it has refused the move.
-pub(crate) fn questions(
+pub(crate) fn hindrances(
     plan: &Plan,
     body: &Body,
     onto: Place,
     moving: &[ThingKey],
     attempt: impl Fn(Mover) -> Result<(), Reason>,
-) -> Vec<Question> {
+) -> Vec<Hindrance> {
     let is_party = body.class.is_none();
     let pits = if is_party { PitRule::ThoseWithLandingsAreFloor } else { PitRule::AsTheyAre };
     let mut gates = Gates { pits, ..Gates::default() };
@@ -41,14 +41,14 @@ pub(crate) fn questions(
         match (reason, open_pit) {
             (Reason::Shut(barrier), _) if moving.contains(&barrier) => {
                 gates.forced.insert(barrier, true);
-                asked.push(Question::Barrier(barrier));
+                asked.push(Hindrance::Barrier(barrier));
             }
             (Reason::Pit, Some((pit, _))) => {
                 gates.forced.insert(pit, false);
-                asked.push(Question::Pit(pit));
+                asked.push(Hindrance::Pit(pit));
             }
             _ => {
-                asked.push(Question::Never(reason));
+                asked.push(Hindrance::Never(reason));
                 break;
             }
         }

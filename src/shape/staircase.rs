@@ -8,16 +8,18 @@ use crate::sheet::{Direction, Thing};
 const TREADS: usize = 7;
 /// How much of a wall's length a flight takes.
 const SHARE: f64 = 0.78;
+const PARAPET_HEIGHT: f64 = 800.0;
+const PARAPET_THICKNESS: f64 = 100.0;
 
 /// It is measured as its [`Stand`] measures things.
 #[derive(Clone, Copy)]
-pub(crate) struct Flight {
+pub(crate) struct Staircase {
     stand: Stand,
     aside: [f64; 2],
     ahead: [f64; 2],
 }
 
-impl Flight {
+impl Staircase {
     /// It stands against the wall that it faces, or else along a wall, or else in a corner.
     pub(crate) fn of(floor: FloorPlan, stairs: &Thing) -> Self {
         let mut stand = Stand::of(floor, stairs);
@@ -44,6 +46,19 @@ impl Flight {
     /// The hole that it needs if it goes down.
     pub(crate) fn hole(self) -> Hole {
         Hole::under(self.stand.block(self.aside, [0.0; 2], self.ahead))
+    }
+
+    /// A low wall round three sides of that hole, so that it can be seen from afar.
+    pub(crate) fn parapet(self) -> [(Point, Point); 3] {
+        let [left, right] = self.aside;
+        let [near, far] = self.ahead;
+        let thickness = PARAPET_THICKNESS.min((right - left) / 4.0).min((far - near) / 4.0);
+        let levels = [0.0, PARAPET_HEIGHT.min(self.stand.space.height / 2.0)];
+        [
+            self.stand.block([left, left + thickness], levels, self.ahead),
+            self.stand.block([right - thickness, right], levels, self.ahead),
+            self.stand.block([left + thickness, right - thickness], levels, [far - thickness, far]),
+        ]
     }
 
     /// From its near end: going up, or going down into a hole of some `depth`.

@@ -59,9 +59,11 @@ pub(crate) fn run(args: &PlayArgs) -> Result<ExitStatus> {
     let project = project.context("cannot make a temporary folder")?;
     write_project(project.path(), &godot_level::compile(&opened, &source)?)
         .with_context(|| format!("cannot write to {}", project.path().display()))?;
-    // Ctrl-C ends Godot, and this program goes on to delete the folder.
+    // Ctrl-C or a closed terminal ends Godot, and this program goes on to delete the folder.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default())?;
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
+        signal_hook::flag::register(signal, std::sync::Arc::default())?;
+    }
     let status = Command::new(&godot)
         .args(["--no-header", "--path"])
         .arg(project.path())

@@ -37,7 +37,7 @@ pub(crate) fn write_level(plan: &Plan, source: &LevelSource) -> Result<Vec<u8>, 
     json::check_span_limit(&Vec::from_iter(plan.floors()))?;
     let mut meshes = MeshStore::default();
     let floors = nodes::floors(plan, &mut meshes)?;
-    let rules = rules::compile(plan);
+    let rules = rules::compile(plan, &source.name);
     let mut faults = source.faults.clone();
     if rules.has_given_up {
         let message = "some wires fork too often to be compiled, so the moves that set them off \

@@ -19,7 +19,7 @@ pub(super) struct CompiledRules {
     pub has_given_up: bool,
 }
 
-pub(super) fn compile(drawn: &Plan) -> CompiledRules {
+pub(super) fn compile(drawn: &Plan, name: &str) -> CompiledRules {
     let things: Vec<_> = drawn.sheet().things_in_order().into_iter().map(|(key, _)| key).collect();
     let (plan, stand_ins) = with_stand_ins(drawn);
     let mut tables = Tables::new(&plan, things.iter().copied().zip(0..).collect());
@@ -66,7 +66,7 @@ pub(super) fn compile(drawn: &Plan) -> CompiledRules {
         items.insert(key_type.to_owned(), carried);
     }
     let mut json = json!({
-        "fingerprint": tables.fingerprint(),
+        "fingerprint": tables.fingerprint(name),
         "bits": tables.compiler.bits(),
         "square": plan.rules().measures.square.in_metres(),
         "start": play::start(drawn).ok().map(|start| tables.place(start)),
@@ -236,13 +236,13 @@ impl Tables<'_> {
     }
 
     /// It changes when a bit comes to mean something else, and a saved game no longer fits.
-    fn fingerprint(&self) -> String {
+    fn fingerprint(&self, sheet: &str) -> String {
         let mut meanings = Vec::new();
         for (key, bit) in self.compiler.things_with_bits() {
             meanings.push(format!("{} {}", bit.index(), self.plan.address(key)));
         }
         meanings.sort_unstable();
-        meanings.push(self.compiler.bits().to_string());
+        meanings.push(format!("{} bits in {sheet}", self.compiler.bits()));
         let digest = Sha256::digest(meanings.join("\n"));
         digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
     }

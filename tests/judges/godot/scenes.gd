@@ -36,7 +36,10 @@ func own_kind_and_room() -> Dictionary:
 		if mesh.material_override != null:
 			painted.append(mesh.get_parent().name)
 	return {
-		"fields": var_to_str([torch.radius, torch.lines, torch.props, torch.at]).replace("\n", ""),
+		"fields":
+		var_to_str([torch.radius, torch.lines, torch.props, torch.at, torch.path]).replace(
+			"\n", ""
+		),
 		"position": str(torch.global_position),
 		"painted": painted,
 	}
@@ -70,10 +73,12 @@ func two_sheets() -> Dictionary:
 	var saved: Dictionary = JSON.parse_string(JSON.stringify(game.save_state()))
 	game.free()
 	game = _game("upper")
+	game.level_made.connect(func(made: CrawlspaceLevel) -> void: _heard.append(made.name))
 	seen.loads = game.load_state(saved)
 	await _make(game, "E")
 	seen.back = [game.level.sheet, game.level.party_place().x]
 	seen.open_at_last = game.level.find_thing("gate").is_open
+	seen.levels_made = _heard
 	seen.keys = game.level.inventory()["keys"]
 	var level: CrawlspaceLevel = _level("cellar")
 	seen.loads_another_sheets_state = level.load_state(game.level.save_state())
@@ -90,17 +95,59 @@ func free_movement() -> Array:
 	shape.shape = CapsuleShape3D.new()
 	shape.position.y = 1.0
 	body.add_child(shape)
-	body.position = level.ground_at(level.party_place())
 	level.add_child(body)
 	root.add_child(level)
-	var seen: Array = [await _push_east(level, body), level.use_thing(level.find_thing("lever"))]
+	var seen: Array = [await _push_east(level, body), level.use_thing(level.find_thing("stairs"))]
 	seen.append(level.kill_pack(level.find_thing("boss")))
 	seen.append(level.kill_pack(level.find_thing("boss")))
 	seen.append(await _push_east(level, body))
 	seen.append(level.use_thing(level.find_thing("locked")))
 	seen.append(await _push_east(level, body))
-	seen.append(level.use_thing(level.find_thing("lever")))
+	seen.append(level.use_thing(level.find_thing("stairs")))
+	seen.append(await _push_east(level, body))
 	return seen
+
+
+## A diagonal into a pit, past a plate, and then over that plate twice.
+func corners_and_plates() -> Array:
+	var level: CrawlspaceLevel = _level("corner")
+	root.add_child(level)
+	level.fired.connect(_hear.bind("fired"))
+	var key: CrawlspaceThing = level.find_thing("key")
+	key.acted.connect(key.queue_free)
+	var seen: Array = [level.enter_square(Vector3i(2, 1, 1)), str(level.party_place())]
+	for move: String in "EWSNE":
+		level.make_move(move)
+		await _ticks(2)
+	level.look = CrawlspaceLook.new()
+	root.add_child(level.duplicate())
+	return seen + [_heard, level.things().size(), level.inventory()["keys"]]
+
+
+func load_during_a_step() -> Array:
+	var game: CrawlspaceGame = _game("lair")
+	var party: CrawlspaceParty = game.level.get_node("Party")
+	party.strayed.connect(_hear.bind("strayed"))
+	var saved: Dictionary = game.level.save_state()
+	party.perform("E")
+	await _ticks(4)
+	game.level.load_state(saved)
+	await _ticks(60)
+	return [game.level.party_place().x, game.level.place_at(party.position).x, _heard]
+
+
+## Whether any of them loads, or changes the game.
+func damaged_saves() -> Array:
+	var game: CrawlspaceGame = _game("upper")
+	await _make(game, "E")
+	var good: Dictionary = game.save_state()
+	var loads: bool = false
+	for bad: Variant in [null, 5, "x", [1], "1,0"]:
+		for key: String in ["mechanisms", "at", "bits"]:
+			loads = game.level.load_state(game.level.save_state().merged({key: bad}, true)) or loads
+		for key: String in ["sheet", "levels"]:
+			loads = game.load_state(good.merged({key: bad}, true)) or loads
+	return [loads or game.load_state(good.merged({"fired": null}, true)), game.save_state() == good]
 
 
 func charge() -> Dictionary:
@@ -122,7 +169,8 @@ func _hear(...parts: Array) -> void:
 
 func _game(sheet: String) -> CrawlspaceGame:
 	var game: CrawlspaceGame = CrawlspaceGame.new()
-	game.first_level = load("res://%s.sheet.toml" % sheet)
+	var own: String = "res://%s.tscn" % sheet
+	game.first_level = load(own if ResourceLoader.exists(own) else "res://%s.sheet.toml" % sheet)
 	root.add_child(game)
 	return game
 

@@ -21,10 +21,15 @@ script/source = "extends Node3D
 var radius: int
 var lines: Array[String]
 var props: Dictionary
-var at: Array
+var at: Vector2i
+var path: Array[Vector3i]
 "
 [node name="Torch" type="Node3D"]
 script = SubResource("1")
+"#;
+const INHERITED_SCENE: &str = r#"[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://upper.sheet.toml" id="1"]
+[node name="MyUpper" instance=ExtResource("1")]
 "#;
 const LOOK: &str = r#"[gd_resource type="Resource" script_class="CrawlspaceLook" format=3]
 [ext_resource type="Script" path="res://addons/crawlspace/look.gd" id="1"]
@@ -41,7 +46,8 @@ scenes = Dictionary[String, PackedScene]({"door": ExtResource("3"), "torch": Ext
 rooms = Dictionary[String, ExtResource("2")]({"crypt": SubResource("crypt")})
 "#;
 const TORCH_KIND: &str = "[kind.torch]\non_wall = true
-fields.radius = { type = 'number', default = 4 }\nfields.lines = ['text']\n";
+fields.radius = { type = 'number', default = 4 }\nfields.lines = ['text']
+fields.path = ['square']\n";
 const EXPORT_PRESET: &str = r#"[preset.0]
 name="game"
 platform="Linux"
@@ -87,8 +93,7 @@ fn the_manuals_door_opens_and_the_users_scenes_outlast_a_reimport_and_an_update(
     let project = first_game();
     project.folder.write("crawlspace.toml", TORCH_KIND);
     let hall = |x: i32| {
-        let torch =
-            "id = 'lamp'; facing = 'north'; lines = ['a \"b\"']; props = { oil = 2, lit = 0.5 }";
+        let torch = "id = 'lamp'; facing = 'north'; path = [[3, 0]]; lines = ['a \"b\"']; props = { oil = 2, lit = 0.5 }";
         format!("format 3\n#....#\nroom 3,0 size = [2, 1]; type = 'crypt'\ntorch {x},0 {torch}")
     };
     project.sketch("hall", &hall(1));
@@ -99,7 +104,7 @@ fn the_manuals_door_opens_and_the_users_scenes_outlast_a_reimport_and_an_update(
     project.folder.run_ok(&["init", "--godot"]);
     project.import();
     let wanted = json!({
-        "fields": r#"[4, Array[String](["a \"b\""]), {"lit": 0.5,"oil": 2}, [2, 0]]"#,
+        "fields": r#"[4, Array[String](["a \"b\""]), {"lit": 0.5,"oil": 2}, Vector2i(2, 0), Array[Vector3i]([Vector3i(3, 0, 1)])]"#,
         "position": "(7.5, 0.0, 0.0)",
         "painted": ["crypt-walls"],
     });
@@ -123,6 +128,10 @@ fn a_sheet_is_imported_again_when_its_rules_come_change_or_go() {
         assert_eq!(project.see("party_width"), width);
     }
     assert!(!project.import().contains("vault.sheet.toml"), "it is imported for no reason");
+
+    let project = Project { has_program_on_path: false, ..project };
+    assert!(project.godot(&["--import"]).contains("each sheet stays as it was last imported"));
+    assert_eq!(project.see("party_width"), 0.6);
 }
 
 #[test]
@@ -170,8 +179,14 @@ fn a_game_hears_signals_follows_exits_moves_freely_and_is_charged() {
         "free",
         "format 3\n#.......#..#\nstart 1,0\npack 2,0 id = 'boss'; members = ['ogre']; gives = ['iron']
          door 4,0 opened_by = ['boss']\ndoor 5,0 id = 'locked'; side = 'east'; lock = 'iron'
-         teleporter 7,0 to = 'far'\nnote 9,0 id = 'far'\nswitch 10,0 id = 'lever'",
+         teleporter 7,0 to = 'far'\nnote 9,0 id = 'far'\nstairs 10,0 id = 'stairs'; to = 'foot'
+         floor\n#...#\nnote 1,0 id = 'foot'",
     );
+    project.sketch(
+        "corner",
+        "format 2\n#..\n#..\nstart 1,0\nplate 2,0 id = 'p'\npit 2,1\nkey 1,1 id = 'key'; type = 'a'",
+    );
+    project.folder.write("upper.tscn", INHERITED_SCENE);
     project.sketch("lair", "#.==....#\nstart 1,0\npack 7,0 members = ['ogre', 'rat']");
     project.import();
 
@@ -199,11 +214,16 @@ fn a_game_hears_signals_follows_exits_moves_freely_and_is_charged() {
         "loads": true,
         "back": ["upper", 2],
         "open_at_last": true,
+        "levels_made": ["cellar", "MyUpper"],
         "keys": { "gem": 1 },
         "loads_another_sheets_state": false,
     });
     assert_eq!(project.see("two_sheets"), two_sheets);
-    assert_eq!(project.see("free_movement"), json!([3, false, true, false, 5, true, 10, true]));
+    assert_eq!(project.see("free_movement"), json!([3, false, true, false, 5, true, 10, true, 3]));
+    let corners = json!([false, "(1, 0, 1)", ["fired p", "fired key", "fired p"], 3, { "a": 1 }]);
+    assert_eq!(project.see("corners_and_plates"), corners);
+    assert_eq!(project.see("load_during_a_step"), json!([1, 1, []]));
+    assert_eq!(project.see("damaged_saves"), json!([false, true]));
     let charge =
         json!({ "waiting": [[4, 0, 1], [2, 0, 1]], "caught_by": ["rat", "ogre"], "left": 0 });
     assert_eq!(project.see("charge"), charge);

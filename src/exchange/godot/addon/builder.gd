@@ -37,9 +37,10 @@ func report_faults() -> void:
 				print(fault[1])
 
 
-func build() -> Level:
+func build(file: String) -> Level:
 	_level = Level.new()
 	_level.name = _heading.sheet.validate_node_name()
+	_level.file = file
 	_level.sheet = _heading.sheet
 	_level.title = _heading.title
 	_level.rules = _heading.rules

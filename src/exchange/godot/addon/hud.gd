@@ -6,7 +6,8 @@ const Packs := preload("packs.gd")
 const Party := preload("party.gd")
 const Thing := preload("thing.gd")
 
-const KEYS: String = "W S A D  step      Q E  turn      Space  use      .  wait"
+const KEYS: String = "W S A D  step      Q E  turn      Space  use      X  wait"
+const LONGEST_TITLE: int = 40
 const LINES_OF_NEWS: int = 4
 const SECONDS_OF_NEWS: float = 5.0
 const REFUSALS: Dictionary[String, String] = {
@@ -63,7 +64,7 @@ func _init(level: Level, party: Party, packs: Packs, more_keys: String) -> void:
 	level.fired.connect(_tell_deed)
 	level.unlocked.connect(_tell_about.bind("You unlock %s."))
 	level.gate_changed.connect(_tell_gate)
-	level.exited.connect(_tell_about.bind("You have reached %s.").unbind(1))
+	level.exited.connect(_tell_exit)
 	level.changed.connect(_refresh)
 	party.turned.connect(_refresh)
 	packs.caught.connect(_tell_catch)
@@ -101,7 +102,7 @@ func _label(corner: Control.LayoutPreset, alignment: HorizontalAlignment) -> Lab
 func _refresh() -> void:
 	var place: Vector3i = _level.party_place()
 	var facing: String = Party.DIRECTIONS[_party.facing]
-	var lines: PackedStringArray = [_level.title]
+	var lines: PackedStringArray = [_level.title.left(LONGEST_TITLE)]
 	lines.append("%d,%d on floor %d, facing %s" % [place.x, place.y, place.z, facing])
 	var inventory: Dictionary = _level.inventory()
 	for type: String in inventory["keys"]:
@@ -146,6 +147,11 @@ func _tell_deed(trigger: Thing) -> void:
 
 func _tell_gate(gate: Thing) -> void:
 	_tell_about(gate, "%s opens." if gate.is_open else "%s shuts.")
+
+
+func _tell_exit(_exit: Thing, to: String) -> void:
+	if to.is_empty():
+		tell("You have reached the exit. The level is won.")
 
 
 func _tell_catch(monster: String, _pack: Thing) -> void:

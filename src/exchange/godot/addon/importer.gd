@@ -83,7 +83,7 @@ func _import(
 
 	var builder: Builder = Builder.new(bytes)
 	builder.report_faults()
-	var level: Node = builder.build()
+	var level: Node = builder.build(sheet)
 	var scene: PackedScene = PackedScene.new()
 	var error: Error = scene.pack(level)
 	level.free()

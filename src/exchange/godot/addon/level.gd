@@ -21,6 +21,8 @@ signal gate_changed(gate: Thing)
 signal carried(by: Thing, from: Vector3i, to: Vector3i)
 ## The party has come to an exit. `to` is its "sheet/id", or empty.
 signal exited(exit: Thing, to: String)
+## A saved state has been taken up.
+signal loaded
 ## One move's time has passed.
 signal time_passed
 ## It comes last whenever the state may have changed.
@@ -32,7 +34,11 @@ const Thing := preload("thing.gd")
 const Walker := preload("walker.gd")
 
 ## Your scenes and materials. Without one, the level uses res://crawlspace_look.tres.
-@export var look: Look
+@export var look: Look:
+	set(value):
+		look = value
+		if is_node_ready():
+			_dress()
 ## Turn it off to light the level yourself.
 @export var has_lights: bool = true:
 	set(value):
@@ -42,24 +48,21 @@ const Walker := preload("walker.gd")
 ## Turn it off if your game has fights of its own, and call kill_pack when one is won.
 @export var fights_on_arrival: bool = true
 
-## The name of the sheet's file, without ".sheet.toml".
+## The path of the sheet's file, and its name without ".sheet.toml".
+@export_storage var file: String
 @export_storage var sheet: String
 @export_storage var title: String
 @export_storage var rules: Dictionary
 
 var _started_play: Play
 var _things: Array[Thing] = []
-var _by_address: Dictionary[String, Thing] = {}
-var _changing_things: Array[Thing] = []
+var _indexes: Dictionary[String, int] = {}
+var _changing_things: Array[int] = []
 
 
 func _ready() -> void:
 	$Lights.visible = has_lights
-	var used_look: Look = Look.or_the_projects(look)
-	used_look.paint(self)
-	_play()
-	for thing: Thing in _things:
-		thing.dress(used_look)
+	_dress()
 	if not Engine.is_editor_hint():
 		# Whoever has added the level gets to connect to its signals first.
 		party_place.call_deferred()
@@ -109,18 +112,15 @@ func enter_square(place: Vector3i) -> bool:
 		return true
 	if offset.z != 0 or absi(offset.x) > 1 or absi(offset.y) > 1:
 		return false
-	var steps: PackedStringArray = []
-	for part: Vector3i in [Vector3i(offset.x, 0, 0), Vector3i(0, offset.y, 0)]:
-		if part != Vector3i.ZERO:
-			steps.append(Play.STEPS[Play.OFFSETS.find(part)])
-	if not why_not(steps[0]).is_empty():
+	var steps: Array[Vector3i] = [Vector3i(offset.x, 0, 0), Vector3i(0, offset.y, 0)]
+	steps.erase(Vector3i.ZERO)
+	if steps.size() == 2 and not _can_round_the_corner(steps):
 		steps.reverse()
-	for step: String in steps:
-		var next: Vector3i = party_place() + Play.OFFSETS[Play.STEPS.find(step)]
-		if not make_move(step):
+		if not _can_round_the_corner(steps):
 			return false
-		if party_place() != next:
-			break
+	for step: Vector3i in steps:
+		if not make_move(Play.step_by(step)):
+			return false
 	return true
 
 
@@ -163,7 +163,8 @@ func moves_here() -> Dictionary[Thing, String]:
 		var entries: Array = site.get(list[1], [])
 		for nth: int in entries.size():
 			var is_numbered: bool = nth > 0 and entries[nth].has("program")
-			moves[_things[entries[nth].thing]] = list[0] + (str(nth + 1) if is_numbered else "")
+			moves[_thing(entries[nth].thing)] = list[0] + (str(nth + 1) if is_numbered else "")
+	moves.erase(null)
 	for thing: Thing in moves.keys():
 		if thing.like == "plate" and thing.number > 0:
 			moves[thing] = "t"
@@ -189,29 +190,35 @@ func inventory() -> Dictionary:
 ## Every thing, in the order of the sheet.
 func things() -> Array[Thing]:
 	_play()
-	return _things.duplicate()
+	var found: Array[Thing] = []
+	for index: int in _things.size():
+		if _thing(index) != null:
+			found.append(_things[index])
+	return found
 
 
 ## The thing with this id or address, or null.
 func find_thing(address: String) -> Thing:
 	_play()
-	return _by_address.get(address)
+	return _thing(_indexes.get(address))
 
 
 ## Whether a monster may go to one of the eight squares round it, with the gates as they are now.
 func may_step(monster: String, from: Vector3i, to: Vector3i) -> bool:
 	var offset: Vector3i = (to - from).abs()
-	if offset.z != 0 or maxi(offset.x, offset.y) != 1 or not _knows(monster):
-		return false
-	return Walker.new(_play(), rules.bodies[monster].number).go(from, to).is_empty()
+	var walker: Walker = _walker(monster)
+	var is_beside: bool = offset.z == 0 and maxi(offset.x, offset.y) == 1
+	return walker != null and is_beside and walker.go(from, to).is_empty()
 
 
 ## A monster's straight walk toward a square of its floor. The answer has `reached`, the `path` of
 ## places that it stands on, and a `stop` with `at` and `reason`, which is empty if it gets there.
 func walk(monster: String, from: Vector3i, to: Vector3i) -> Dictionary:
-	if not _knows(monster):
-		return {"reached": false, "path": [], "stop": {"at": from, "reason": "unknown-monster"}}
-	return Walker.new(_play(), rules.bodies[monster].number).walk(from, to)
+	var walker: Walker = _walker(monster)
+	if walker == null or to.z != from.z:
+		var reason: String = "unknown-monster" if walker == null else "another-floor"
+		return {"reached": false, "path": [], "stop": {"at": from, "reason": reason}}
+	return walker.walk(from, to)
 
 
 ## The point on the ground in the middle of a square, in the level's own space.
@@ -267,6 +274,7 @@ func load_state(state: Dictionary) -> bool:
 	_play().at = place
 	_play().bits = bits
 	_show_things()
+	loaded.emit()
 	changed.emit()
 	return true
 
@@ -283,20 +291,41 @@ func _play() -> Play:
 	return _started_play
 
 
+func _dress() -> void:
+	var used_look: Look = Look.or_the_projects(look)
+	used_look.paint(self)
+	for thing: Thing in things():
+		thing.dress(used_look)
+
+
+## Null for air, and for a thing that the game has freed. The rules go on without its node.
+func _thing(index: Variant) -> Thing:
+	return _things[index] if index != null and is_instance_valid(_things[index]) else null
+
+
 func _add_thing(thing: Thing) -> void:
 	var entry: Dictionary = rules.things[thing.index]
 	_things[thing.index] = thing
-	_by_address[thing.address] = thing
+	_indexes[thing.address] = thing.index
 	thing.read(_started_play, entry)
 	if entry.can_change:
-		_changing_things.append(thing)
+		_changing_things.append(thing.index)
 
 
-func _knows(monster: String) -> bool:
+func _walker(monster: String) -> Walker:
 	party_place()
-	if not rules.bodies.has(monster):
+	if not rules.bodies.has(monster.to_lower()):
 		push_error("The rules of %s have no monster called `%s`." % [sheet, monster])
-	return rules.bodies.has(monster)
+		return null
+	return Walker.new(_play(), rules.bodies[monster.to_lower()].number)
+
+
+## Whether two steps can be made, with nothing carrying the party off between them.
+func _can_round_the_corner(steps: Array[Vector3i]) -> bool:
+	var trial: Play = _play().copy()
+	var corner: Vector3i = trial.at + steps[0]
+	trial.make(Play.step_by(steps[0]))
+	return trial.at == corner and trial.make(Play.step_by(steps[1]))
 
 
 func _doors_unlocked_by(step: String) -> Array[Thing]:
@@ -306,14 +335,17 @@ func _doors_unlocked_by(step: String) -> Array[Thing]:
 	if step in Play.STEPS and program >= 0 and trial.run_alone(program):
 		for happening: Array in trial.happenings:
 			if happening[0] == "unlocked":
-				doors.append(_things[happening[1]])
+				doors.append(_thing(happening[1]))
 	return doors
 
 
 ## Returns the gates that have opened or shut.
 func _show_things() -> Array[Thing]:
 	var gates: Array[Thing] = []
-	for thing: Thing in _changing_things:
+	for index: int in _changing_things:
+		var thing: Thing = _thing(index)
+		if thing == null:
+			continue
 		var was_open: bool = thing.is_open
 		thing.read(_play(), rules.things[thing.index])
 		if thing.is_open != was_open:
@@ -336,12 +368,14 @@ func _tell(from: Vector3i, took_time: bool) -> void:
 		time_passed.emit()
 	if to != from and took_time:
 		for exit: Dictionary in _play().site(to).get("exits", []):
-			exited.emit(_things[exit.thing], exit.to)
+			exited.emit(_thing(exit.thing), exit.to)
 	changed.emit()
 
 
 func _tell_of(happening: Array) -> void:
-	var thing: Thing = null if happening[1] == null else _things[happening[1]]
+	var thing: Thing = _thing(happening[1])
+	if thing == null and happening[0] != "carried":
+		return
 	match happening[0]:
 		"fired":
 			thing.acted.emit()

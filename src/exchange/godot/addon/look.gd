@@ -25,16 +25,31 @@ static func or_the_projects(look: Resource) -> Resource:
 
 
 ## Sets each variable of a node's script that has the name of one of the values.
-static func hand_over(values: Dictionary, node: Node) -> void:
+static func hand_over(values: Dictionary, floor_number: int, node: Node) -> void:
 	for property: Dictionary in node.get_property_list():
 		var value: Variant = values.get(property.name)
 		if value == null or not property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
 			continue
 		var old: Variant = node.get(property.name)
 		if old is Array and value is Array:
+			var items: Array = []
+			for item: Variant in value:
+				items.append(_as_type(item, old.get_typed_builtin(), floor_number))
 			# An Array[String] takes nothing but another of its own type.
-			value = Array(value, old.get_typed_builtin(), &"", null)
-		node.set(property.name, value)
+			value = Array(items, old.get_typed_builtin(), &"", null)
+		node.set(property.name, _as_type(value, property.type, floor_number))
+
+
+## The plan has a square as [x, y], and a place as [x, y, floor].
+static func _as_type(value: Variant, type: int, floor_number: int) -> Variant:
+	if value is not Array or value.size() not in [2, 3]:
+		return value
+	match type:
+		TYPE_VECTOR2I, TYPE_VECTOR2:
+			return Vector2i(value[0], value[1])
+		TYPE_VECTOR3I, TYPE_VECTOR3:
+			return Vector3i(value[0], value[1], value[2] if value.size() == 3 else floor_number)
+	return value
 
 
 ## A kind of your own that has no scene takes the scene of the kind that it is like.

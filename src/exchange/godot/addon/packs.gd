@@ -29,6 +29,9 @@ class Monster:
 	var node: Node3D
 	var has_caught: bool = false
 
+	func is_fought() -> bool:
+		return not is_instance_valid(pack) or pack.has_fired
+
 
 func _ready() -> void:
 	_level = get_parent() as Level
@@ -50,7 +53,7 @@ func _ready() -> void:
 func places() -> Array[Vector3i]:
 	var found: Array[Vector3i] = []
 	for monster: Monster in _monsters:
-		if not monster.pack.has_fired:
+		if not monster.is_fought():
 			found.append(monster.place)
 	return found
 
@@ -66,7 +69,7 @@ func _add_monster(look: Look, pack: Thing, number: int) -> void:
 		monster.offset = way * SPREAD * _level.rules.square
 	if look.monsters.get(monster.name) != null:
 		monster.node = look.monsters[monster.name].instantiate()
-		Look.hand_over({"monster": monster.name, "thing": pack}, monster.node)
+		Look.hand_over({"monster": monster.name, "thing": pack}, pack.place.z, monster.node)
 	else:
 		monster.node = _plain_shape(monster.name)
 	monster.node.position = _level.ground_at(pack.place) + monster.offset
@@ -88,8 +91,9 @@ func _plain_shape(monster: String) -> Node3D:
 	body.position.y = size.height / 2.0 + (0.7 if size.flies else 0.0)
 	var label: Label3D = Label3D.new()
 	label.text = monster
+	label.pixel_size = 0.009
 	label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
-	label.position.y = size.height / 2.0 + 0.2
+	label.position.y = size.height / 2.0 + 0.25
 	body.add_child(label)
 	var node: Node3D = Node3D.new()
 	node.add_child(body)
@@ -99,7 +103,7 @@ func _plain_shape(monster: String) -> Node3D:
 func _charge() -> void:
 	var party: Vector3i = _level.party_place()
 	for monster: Monster in _monsters:
-		if monster.pack.has_fired or monster.place.z != party.z:
+		if monster.is_fought() or monster.place.z != party.z:
 			continue
 		var path: Array = _level.walk(monster.name, monster.place, party).path
 		if path.size() > 1 and path[1] != party:
@@ -118,4 +122,4 @@ func _hide_the_fought() -> void:
 	var party: Vector3i = _level.party_place()
 	for monster: Monster in _monsters:
 		# One that the party has walked into would fill the view.
-		monster.node.visible = not monster.pack.has_fired and monster.place != party
+		monster.node.visible = not monster.is_fought() and monster.place != party

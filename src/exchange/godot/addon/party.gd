@@ -38,6 +38,8 @@ var _level: Level
 var _camera: Camera3D = Camera3D.new()
 ## What has taken the party away in this move, other than by a fall to the floor below.
 var _taken_by: Thing
+## Whether the game has loaded a state, or moved the party, in the middle of this move.
+var _is_interrupted: bool = false
 var _waiting_key: Key = KEY_NONE
 
 
@@ -49,6 +51,7 @@ func _ready() -> void:
 		return
 	take_size(_level.rules.bodies.party)
 	_level.carried.connect(_note_carrier)
+	_level.loaded.connect(_interrupt)
 	_level.changed.connect(_follow_the_level)
 	warp_to(_level.ground_at(_level.party_place()))
 	_face_on_arrival()
@@ -92,6 +95,7 @@ func perform(move: String) -> bool:
 		return _level.make_move(move)
 	is_busy = true
 	_taken_by = null
+	_is_interrupted = false
 	var has_walked: bool = true
 	if move in Play.STEPS:
 		has_walked = await _step(move)
@@ -102,12 +106,12 @@ func perform(move: String) -> bool:
 		has_walked = has_walked and _is_with_the_party()
 	elif _taken_by.like == "pit":
 		await _fall(SECONDS_OF_FALL)
-	if not has_walked:
+	if not has_walked and not _is_interrupted:
 		strayed.emit(_level.party_place())
 	is_busy = false
 	_follow_the_level()
 	performed.emit()
-	return true
+	return not _is_interrupted
 
 
 ## What it could do on its square, in the order of the keys 1 to 9.
@@ -127,7 +131,7 @@ func _press(key: Key) -> void:
 	elif TURN_KEYS.has(key):
 		facing = posmod(facing + TURN_KEYS[key], 4)
 		turned.emit()
-	elif key == KEY_PERIOD:
+	elif key in [KEY_X, KEY_PERIOD]:
 		perform(".")
 	elif number in range(9) and number < deeds().size():
 		perform(deeds().values()[number])
@@ -144,6 +148,9 @@ func _step(move: String) -> bool:
 	var start: Vector3 = _level.ground_at(from) + lane
 	var end: Vector3 = _level.ground_at(to) + lane
 	var has_walked: bool = await walk_to(start) and await walk_to(start.lerp(end, 0.5))
+	if _is_interrupted or _level.party_place() != from:
+		_interrupt()
+		return false
 	_level.make_move(move)
 	return has_walked and await walk_to(end) and await walk_to(_level.ground_at(to))
 
@@ -161,7 +168,7 @@ func _has_pier_between(from: Vector3i, to: Vector3i) -> bool:
 func _fall(seconds: float) -> void:
 	var ticks_at_rest: int = 0
 	for _tick: int in ceili(seconds * Engine.physics_ticks_per_second):
-		if ticks_at_rest > PATIENCE or (is_on_floor() and _is_with_the_party()):
+		if _is_interrupted or ticks_at_rest > PATIENCE or (is_on_floor() and _is_with_the_party()):
 			return
 		await get_tree().physics_frame
 		ticks_at_rest = ticks_at_rest + 1 if is_on_floor() else 0
@@ -175,9 +182,13 @@ func _note_carrier(by: Thing, _from: Vector3i, _to: Vector3i) -> void:
 	if by != null and by.entry.to != null:
 		_taken_by = by
 		var landing: Thing = _level.find_thing(by.entry.to)
-		if by.like == "teleporter" and landing.entry.facing != null:
+		if by.like == "teleporter" and landing != null and landing.entry.facing != null:
 			facing = DIRECTIONS.find(landing.entry.facing)
 			turned.emit()
+
+
+func _interrupt() -> void:
+	_is_interrupted = true
 
 
 func _follow_the_level() -> void:

@@ -123,6 +123,10 @@ func sum(terms: Array) -> int:
 	return total
 
 
+static func step_by(offset: Vector3i) -> String:
+	return STEPS[OFFSETS.find(offset)]
+
+
 static func to_place(parts: Array) -> Vector3i:
 	return Vector3i(parts[0], parts[1], parts[2])
 

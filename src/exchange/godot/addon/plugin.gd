@@ -6,10 +6,15 @@ const Importer := preload("importer.gd")
 const ImportRecord := preload("import_record.gd")
 
 const SECONDS_BETWEEN_LOOKS: float = 1.0
+const NO_PROGRAM: String = (
+	"The program `crawlspace` is not found, so each sheet stays as it was last imported. "
+	+ "See Crawlspace > Import > Program in the Editor Settings."
+)
 
 var _record: ImportRecord
 var _importer: Importer
 var _is_importing: bool = false
+var _has_warned: bool = false
 
 
 func _enter_tree() -> void:
@@ -62,6 +67,12 @@ func _look_again() -> void:
 func _import_stale_sheets() -> void:
 	if _is_importing:
 		return
-	var stale: PackedStringArray = _record.stale_sheets(Importer.find_program())
+	var program: String = Importer.find_program()
+	if not FileAccess.file_exists(program):
+		if not _has_warned:
+			push_warning(NO_PROGRAM)
+		_has_warned = true
+		return
+	var stale: PackedStringArray = _record.stale_sheets(program)
 	if not stale.is_empty():
 		EditorInterface.get_resource_filesystem().reimport_files(stale)

@@ -16,7 +16,7 @@ const FLAME: Color = Color(1.0, 0.5, 0.15)
 
 var _thing: Node3D
 ## The part that moves, shows or hides as the thing's state changes.
-var _moving: Node3D = Node3D.new()
+var _moving: Node3D
 var _weight_on_plate: Node3D
 
 
@@ -24,19 +24,16 @@ static func has_shape(kind: String) -> bool:
 	return kind in KINDS
 
 
-func _init(thing: Node3D) -> void:
-	_thing = thing
-	name = "Prop"
-	transform = thing.mounts[0]
+func _ready() -> void:
+	_thing = get_parent()
+	transform = _thing.mounts[0]
+	_moving = Node3D.new()
 	add_child(_moving)
-	var room: Vector2 = thing.mount_sizes[0]
+	var room: Vector2 = _thing.mount_sizes[0]
 	# A body in the middle of the square would stand inside these.
-	if thing.like in ["switch", "socket", "chest", "rest", "thing"] and not thing.hangs_on_wall:
+	if _thing.like in ["switch", "socket", "chest", "rest", "thing"] and not _thing.hangs_on_wall:
 		translate_object_local(Vector3(0.27, 0.0, -0.36) * room.x)
 	_build(room)
-
-
-func _ready() -> void:
 	_show(0.0)
 	_thing.changed.connect(_show.bind(SECONDS))
 	_thing.acted.connect(_flick)

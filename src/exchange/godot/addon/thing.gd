@@ -18,6 +18,9 @@ const Look := preload("look.gd")
 const Play := preload("play.gd")
 const Prop := preload("prop.gd")
 
+## Marks the children that a look has added.
+const WORN: StringName = &"crawlspace_worn"
+
 ## Its id, or a name such as "door@1:3,4" if it has none.
 @export var address: String
 ## Its kind, which may be one of your own.
@@ -79,22 +82,32 @@ func read(play: Play, conditions: Dictionary) -> void:
 
 ## Gives it the user's scene for its kind, or else a plain shape.
 func dress(look: Look) -> void:
+	for child: Node in get_children():
+		if child.has_meta(WORN):
+			remove_child(child)
+			child.queue_free()
 	var scene: PackedScene = look.scene_for(kind, like, entry.get("secret", false))
 	for part: NodePath in [^"Fixture/Mesh", ^"Leaf/Mesh"]:
 		if has_node(part):
 			get_node(part).visible = scene == null
 	if scene == null:
 		if Prop.has_shape(like):
-			add_child(Prop.new(self))
+			_wear(Prop.new())
 		return
 	for mount: int in mounts.size():
 		var node: Node = scene.instantiate()
-		var values: Dictionary = fields
-		values.merge({"thing": self, "mount_size": mount_sizes[mount]}, true)
-		Look.hand_over(values, node)
+		var values: Dictionary = fields.merged(
+			{"thing": self, "mount_size": mount_sizes[mount]}, true
+		)
+		Look.hand_over(values, place.z, node)
 		if node is Node3D:
 			node.transform = mounts[mount] * node.transform
-		add_child(node)
+		_wear(node)
+
+
+func _wear(node: Node) -> void:
+	node.set_meta(WORN, true)
+	add_child(node, true)
 
 
 func _look_open(should: bool) -> void:

@@ -27,7 +27,7 @@ func _ready() -> void:
 	_compiled[_first_sheet] = FileAccess.get_file_as_bytes(FIRST_LEVEL)
 	var from: PackedFloat64Array = OS.get_cmdline_user_args()[2].split_floats(",")
 	var first: Level = _instantiate(_first_sheet)
-	_swap_in(first, _first_sheet, Level.Play.to_place(from))
+	_swap_in(first, Level.Play.to_place(from))
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
@@ -43,7 +43,7 @@ func _instantiate(path: String) -> Level:
 		_compiled[path] = Compiler.compile(_program, path)
 	if _compiled[path].is_empty():
 		return null
-	return Builder.new(_compiled[path]).build()
+	return Builder.new(_compiled[path]).build(path)
 
 
 ## As in the proof, since the play may begin in the middle of a game.

@@ -52,8 +52,8 @@ impl<'a> Cascade<'a> {
         let fired = machine.fired[&trigger];
         let thing = self.plan.thing(trigger);
         // Of a plate that works nothing, only the first time is worth telling.
-        let acts_again =
-            thing.acts_again() && (!thing.is_plate() || self.plan.repeats_actions(trigger));
+        let is_idle = thing.is_plate() && !self.plan.repeats_actions(trigger);
+        let acts_again = thing.acts_again() && (!is_idle || follower.hears_idle_acts());
         let can_act = if acts_again { Cond::Always(true) } else { fired.is_clear() };
         let acts = Cond::all([is_armed.clone(), can_act]);
 

@@ -110,6 +110,11 @@ impl Follower for Scribe {
         self.program.push(Instruction::Choose(cond, if_so, if_not));
     }
 
+    /// A game may have a use of its own for a plate.
+    fn hears_idle_acts(&self) -> bool {
+        true
+    }
+
     fn give_up(&mut self) {
         self.demand(Cond::Always(false), Objection::TooMuch);
     }

@@ -25,6 +25,11 @@ pub(crate) trait Follower: Sized {
         false
     }
 
+    /// Whether it is to be told of a trigger that acts and changes nothing.
+    fn hears_idle_acts(&self) -> bool {
+        false
+    }
+
     /// The move sets off too much to follow.
     fn give_up(&mut self);
 

@@ -1,6 +1,7 @@
 //! All that the add-on needs to run the rules of play, and to say where a body can go.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
@@ -8,7 +9,7 @@ use super::other_sheets::with_stand_ins;
 use super::tables::Tables;
 use crate::plan::{FloorPlan, Plan};
 use crate::shape::{OpenSpace, Stack};
-use crate::sheet::{Direction, Kind, Name, Place, Thing, ThingKey};
+use crate::sheet::{Cell, Direction, Kind, Name, Place, Square, Thing, ThingKey};
 use crate::travel::Body;
 use crate::travel::falls::{self, Arrival};
 use crate::travel::play::{self, Cond};
@@ -35,9 +36,14 @@ pub(super) fn compile(drawn: &Plan, name: &str) -> CompiledRules {
         let elevation = storey.height_over(stack.storey(plan.sheet().floors[0].handle));
         let mut squares = Vec::new();
         let mut levels = Vec::new();
+        let mut known = FxHashMap::default();
         for square in floor.bounds().squares() {
             let place = square.on(floor.handle);
-            squares.push(passages.insert_full(tables.passage(&bodies, place)).0);
+            let mut find = || passages.insert_full(tables.passage(&bodies, place)).0;
+            squares.push(match plain_surroundings(floor, square) {
+                Some(cells) => *known.entry(cells).or_insert_with(find),
+                None => find(),
+            });
             levels.push(OpenSpace::of(floor, square).centre[1].round() as i32);
             if is_site(floor, place) {
                 let number = plan.sheet().floor_number(floor.handle);
@@ -94,6 +100,17 @@ fn body((number, body): (usize, &Body)) -> (String, Value) {
         "flies": body.flies,
     });
     (body.name.as_str().to_owned(), entry)
+}
+
+/// The cells of a square and its sides, if nothing else has a say in who can step from it. Most
+/// squares of a floor share theirs with others, and need not be asked about again.
+fn plain_surroundings(floor: FloorPlan, square: Square) -> Option<[Cell; 5]> {
+    let [north, east, south, west] = square.sides();
+    let squares = [square, north, east, south, west];
+    let is_plain = |at: &Square| {
+        floor.is_clear(*at) && !floor.is_air(*at) && floor.terrain(*at).uphill().is_none()
+    };
+    if squares.iter().all(is_plain) { Some(squares.map(|at| floor.grid.get(at))) } else { None }
 }
 
 /// Whether there is anything on a square for the party to do, or to have done to it.

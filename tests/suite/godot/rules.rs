@@ -24,15 +24,15 @@ const ODD_ONES: [&str; 3] = [
 
 /// Returns their names.
 pub fn add_random_dungeons(project: &Project, seeds: u64) -> Vec<String> {
-    let families: [(&str, fn(u64) -> Dungeon); 4] = [
-        ("logic", logic_dungeon),
-        ("walled", random::walled_dungeon),
-        ("keyed", random::keyed_dungeon),
-        ("plain", random::dungeon),
+    let families = [
+        ("logic", logic_dungeon as fn(u64) -> Dungeon, 3 * seeds),
+        ("walled", random::walled_dungeon, seeds),
+        ("keyed", random::keyed_dungeon, seeds),
+        ("plain", random::dungeon, seeds),
     ];
     let mut names = Vec::new();
-    for (family, dungeon_of) in families {
-        for seed in 0..if family == "logic" { 3 * seeds } else { seeds } {
+    for (family, dungeon_of, count) in families {
+        for seed in 0..count {
             names.push(format!("{family}-{seed}"));
             project.sketch(&format!("{family}-{seed}"), &dungeon_of(seed).sketch());
         }

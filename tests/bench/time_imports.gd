@@ -2,7 +2,7 @@
 extends EditorPlugin
 ## Has Godot's editor import some files again, in turns, and prints how long each import took.
 
-const TURNS: int = 7
+const TURNS: int = 11
 
 
 func _enter_tree() -> void:

@@ -1,7 +1,8 @@
 //! The Godot 4 add-on, and the file from which it builds a level.
 //!
-//! That file is private to the add-on. Its first line is JSON, and the rest is the vertices of its
-//! meshes. `addon/play.gd` says what the JSON's `rules` hold.
+//! That file is private to the add-on. It has a line of JSON for the nodes, a line of JSON for the
+//! rules, which `addon/play.gd` describes, and then the vertices of the meshes. An import leaves the
+//! rules and each thing's entry as text, since Godot is slow to store so many small values.
 
 mod files;
 mod meshes;
@@ -19,7 +20,9 @@ pub(crate) use project_file::enable_addon;
 use super::json;
 use crate::plan::Plan;
 use crate::sheet::{Severity, words};
+use crate::store;
 use meshes::MeshStore;
+use rules::CompiledRules;
 
 /// It goes up whenever an add-on could not read what this program writes. `addon/compiler.gd` has
 /// the same number.
@@ -36,8 +39,11 @@ pub(crate) struct LevelSource {
 pub(crate) fn write_level(plan: &Plan, source: &LevelSource) -> Result<Vec<u8>, String> {
     json::check_span_limit(&Vec::from_iter(plan.floors()))?;
     let mut meshes = MeshStore::default();
-    let floors = nodes::floors(plan, &mut meshes)?;
-    let rules = rules::compile(plan, &source.name);
+    let mut floors = Ok(Vec::new());
+    let mut rules = CompiledRules::default();
+    store::run_in_parallel(&mut || rules = rules::compile(plan, &source.name), &mut || {
+        floors = nodes::floors(plan, &mut meshes);
+    });
     let mut faults = source.faults.clone();
     if rules.has_given_up {
         let message = "some wires fork too often to be compiled, so the moves that set them off \
@@ -50,8 +56,8 @@ pub(crate) fn write_level(plan: &Plan, source: &LevelSource) -> Result<Vec<u8>, 
         "sheet": source.name,
         "title": plan.sheet().name.as_ref().unwrap_or(&source.name),
         "faults": Vec::from_iter(faults),
-        "rules": rules.json,
-        "floors": floors,
+        "square": plan.rules().measures.square.in_metres(),
+        "floors": floors?,
     });
-    Ok([format!("{heading}\n").into_bytes(), meshes.into_bytes()].concat())
+    Ok([format!("{heading}\n{}\n", rules.json).into_bytes(), meshes.into_bytes()].concat())
 }

@@ -39,7 +39,11 @@ pub(super) fn floors(plan: &Plan, meshes: &mut MeshStore) -> Result<Vec<Value>, 
             things.push(node);
         }
         let name = names.claim(&format!("floor-{}", plan.sheet().floor_number(floor.handle)));
-        floors.push(json!({ "name": name, "shell": shell, "things": things }));
+        let elevation = storey.height_over(stack.storey(plan.sheet().floors[0].handle));
+        let mut node = json!({ "name": name, "elevation": elevation / 1000.0 });
+        node["shell"] = shell.into();
+        node["things"] = things.into();
+        floors.push(node);
     }
     Ok(floors)
 }
@@ -101,7 +105,10 @@ fn thing_node(storey: Storey, key: ThingKey, meshes: &mut MeshStore) -> Result<V
         _ => !is_worked && thing.secret,
     };
     Ok(json!({
-        "entry": json::thing(floor, key, thing),
+        "entry": json::thing(floor, key, thing).to_string(),
+        "address": floor.plan.address(key),
+        "kind": thing.kind_name(),
+        "at": [thing.at.x, thing.at.y],
         "like": thing.kind.name(),
         "called": thing.called().replace('`', "\""),
         "position": metres(space.centre),

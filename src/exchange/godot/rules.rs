@@ -14,8 +14,9 @@ use crate::travel::Body;
 use crate::travel::falls::{self, Arrival};
 use crate::travel::play::{self, Cond};
 
+#[derive(Default)]
 pub(super) struct CompiledRules {
-    pub json: Value,
+    pub json: String,
     /// Whether some move is refused because it sets off too much to compile.
     pub has_given_up: bool,
 }
@@ -88,7 +89,7 @@ pub(super) fn compile(drawn: &Plan, name: &str) -> CompiledRules {
     });
     json["conditions"] = tables.conditions.into();
     json["programs"] = tables.programs.into();
-    CompiledRules { json, has_given_up: tables.has_given_up }
+    CompiledRules { json: json.to_string(), has_given_up: tables.has_given_up }
 }
 
 fn body((number, body): (usize, &Body)) -> (String, Value) {

@@ -13,6 +13,7 @@ const LIGHTS: Dictionary[Vector3, float] = {
 }
 
 var _heading: Dictionary
+var _rules: String
 var _vertices: PackedByteArray
 var _materials: Dictionary[String, Material] = {}
 var _level: Level
@@ -20,10 +21,12 @@ var _things: int = 0
 
 
 func _init(bytes: PackedByteArray) -> void:
-	var end: int = bytes.find("\n".unicode_at(0))
+	var first_end: int = bytes.find(ord("\n"))
+	var second_end: int = bytes.find(ord("\n"), first_end + 1)
 	# Godot's JSON would turn every whole number into a float.
-	_heading = str_to_var(bytes.slice(0, end).get_string_from_utf8())
-	_vertices = bytes.slice(end + 1)
+	_heading = str_to_var(bytes.slice(0, first_end).get_string_from_utf8())
+	_rules = bytes.slice(first_end + 1, second_end).get_string_from_utf8()
+	_vertices = bytes.slice(second_end + 1)
 
 
 func report_faults() -> void:
@@ -43,12 +46,9 @@ func build(file: String) -> Level:
 	_level.file = file
 	_level.sheet = _heading.sheet
 	_level.title = _heading.title
-	_level.rules = _heading.rules
-	for index: int in _heading.floors.size():
-		var tables: Dictionary = _level.rules.floors[index]
-		tables.passages = PackedInt32Array(tables.passages)
-		tables.levels = PackedInt32Array(tables.levels)
-		_add_floor(_heading.floors[index], tables.elevation)
+	_level.rules_as_text = _rules
+	for about: Dictionary in _heading.floors:
+		_add_floor(about)
 
 	var lights: Node3D = _add(_level, Node3D.new(), "Lights")
 	for way: Vector3 in LIGHTS:
@@ -67,9 +67,9 @@ func _add(parent: Node, node: Node3D, node_name: String) -> Node3D:
 	return node
 
 
-func _add_floor(about: Dictionary, elevation: float) -> void:
+func _add_floor(about: Dictionary) -> void:
 	var node: Node3D = _add(_level, Node3D.new(), about.name)
-	node.position.y = elevation
+	node.position.y = about.elevation
 	for part: Dictionary in about.shell:
 		_add_part(node, StaticBody3D.new(), part.name, part, part.room_type)
 	for thing: Dictionary in about.things:
@@ -80,12 +80,12 @@ func _add_thing(parent: Node3D, about: Dictionary) -> void:
 	var thing: Thing = Thing.new()
 	thing.index = _things
 	_things += 1
-	thing.address = about.entry.address
-	thing.kind = about.entry.kind
+	thing.address = about.address
+	thing.kind = about.kind
 	thing.like = about.like
 	thing.called = about.called
-	thing.place = Vector3i(about.entry.at[0], about.entry.at[1], parent.get_index() + 1)
-	thing.entry = about.entry
+	thing.place = Vector3i(about.at[0], about.at[1], parent.get_index() + 1)
+	thing.entry_as_text = about.entry
 	thing.hangs_on_wall = about.hangs
 	thing.position = _vector(about.position)
 	for mount: Dictionary in about.mounts:
@@ -148,7 +148,7 @@ func _material(part: Dictionary) -> Material:
 		var tiled: ShaderMaterial = ShaderMaterial.new()
 		tiled.shader = BLOCKOUT
 		tiled.set_shader_parameter(&"colour", colour)
-		tiled.set_shader_parameter(&"square", _level.rules.square)
+		tiled.set_shader_parameter(&"square", _heading.square)
 		_materials[part.surface] = tiled
 	return _materials[part.surface]
 

@@ -52,7 +52,14 @@ const Walker := preload("walker.gd")
 @export_storage var file: String
 @export_storage var sheet: String
 @export_storage var title: String
-@export_storage var rules: Dictionary
+@export_storage var rules_as_text: String
+
+## The compiled tables. They are the add-on's own, and may change in any release.
+var rules: Dictionary:
+	get:
+		if rules.is_empty() and not rules_as_text.is_empty():
+			rules = str_to_var(rules_as_text)
+		return rules
 
 var _started_play: Play
 var _things: Array[Thing] = []

@@ -28,11 +28,10 @@ const WORN: StringName = &"crawlspace_worn"
 ## The built-in kind whose rules it keeps, or "thing".
 @export var like: String
 @export var place: Vector3i
-## Its entry in the JSON plan.
-@export var entry: Dictionary
 
 ## What a message would call it, such as "the iron key".
 @export_storage var called: String
+@export_storage var entry_as_text: String
 @export_storage var hangs_on_wall: bool
 ## Where a scene for it goes, and the width and the height that there is for it there.
 @export_storage var mounts: Array[Transform3D] = []
@@ -40,6 +39,12 @@ const WORN: StringName = &"crawlspace_worn"
 ## Its place in the level's tables.
 @export_storage var index: int
 
+## Its entry in the JSON plan.
+var entry: Dictionary:
+	get:
+		if entry.is_empty() and not entry_as_text.is_empty():
+			entry = str_to_var(entry_as_text)
+		return entry
 ## A copy of its entry, with the fields of your own kind among the other keys.
 var fields: Dictionary:
 	get:

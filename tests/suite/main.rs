@@ -29,6 +29,7 @@ mod games;
 mod generate;
 mod generate_puzzles;
 mod generate_seeds;
+#[cfg(target_os = "linux")]
 mod godot;
 mod lessons;
 mod lines;

@@ -96,7 +96,6 @@ fn the_program_compiles_for_its_own_add_on_and_for_no_other() {
     assert!(compile("999").err.contains("the add-on is newer"));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn play_says_what_it_lacks() {
     let folder = Folder::new();

@@ -19,7 +19,7 @@ const ODD_ONES: [&str; 3] = [
      door 4,0 id = 'd'; opened_by = ['other/a', 's']\ndoor 6,0 opened_by = ['other/a']; held_by = ['p']",
     "format 3\n#.....#\n#.....#\n#.....#\nstart 3,1\nglass 2,0\nbars 4,0\ncover 2,1\nchest 2,2 id = 'c'
      cover 4,1 opened_by = ['c']\nbars 3,2 side = 'east'\ndoor 5,1 span = 1; rule = 'none-such'",
-    "#.=|..# .0010.. .....1.\n#.=..=# .00001. .......\nstart 1,0",
+    "floor key = { c = 0.7 }\n#.=|..# .0010.. .....1.\n#.=..=# .00001. .c.....\nstart 1,0",
 ];
 
 /// Returns their names.

@@ -46,6 +46,11 @@ impl Plan {
         }
     }
 
+    /// Every pit, on whatever floor.
+    pub(crate) fn pits(&self) -> impl Iterator<Item = &Thing> {
+        self.links.pits.iter().map(|key| self.thing(*key))
+    }
+
     /// The pits that drop straight down from a square or onto it, each with its other end.
     pub(crate) fn shafts_at(&self, place: Place) -> impl Iterator<Item = (ThingKey, Place)> {
         let in_line = self

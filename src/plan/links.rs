@@ -24,6 +24,7 @@ pub(crate) struct Links {
     pub all_keys: BTreeSet<Ranked>,
     /// The teleporters, and the pits that say where they land.
     pub with_landings: BTreeSet<ThingKey>,
+    pub pits: BTreeSet<ThingKey>,
     /// The pits that drop straight to the floor below, by their square.
     pub shafts: BTreeSet<(Square, ThingKey)>,
     /// Each square that a field names, with the thing that has the field.
@@ -63,6 +64,9 @@ impl Links {
         if thing.wants_landing() {
             self.with_landings.insert(key);
         }
+        if thing.kind == Kind::Pit {
+            self.pits.insert(key);
+        }
         if thing.drops_straight_down() {
             self.shafts.insert((thing.at, key));
         }
@@ -96,6 +100,7 @@ impl Links {
             self.named_squares.remove(&(square.on(thing.floor), key));
         }
         self.with_landings.remove(&key);
+        self.pits.remove(&key);
         self.shafts.remove(&(thing.at, key));
         self.starts.remove(&(floor_index, key));
         self.conflicted.remove(&key);

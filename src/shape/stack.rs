@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use super::{millimetres, pit_depth};
 use crate::plan::{FloorPlan, Plan, ceiling};
-use crate::sheet::{Floor, FloorKey, Kind, Length};
+use crate::sheet::{Floor, FloorKey, Length};
 
 /// Between one floor's highest ceiling and the lowest ground of the floor above, in millimetres.
 const SLAB: f64 = 500.0;
@@ -126,7 +126,7 @@ impl Storey<'_> {
         let floor = self.floor;
         let mut bottom = millimetres(self.extent().lowest) - SLAB;
         let Some(next) = self.stack.slices.get(self.rank + 1) else { return bottom };
-        for (_, pit) in floor.things().filter(|(_, thing)| thing.kind == Kind::Pit) {
+        for pit in floor.plan.pits().filter(|pit| pit.floor == floor.handle) {
             let has_shaft = pit.drops_straight_down() && self.below().is_some();
             if !has_shaft && next.floor.is_open(pit.at) {
                 let level = millimetres(floor.height(pit.at));
